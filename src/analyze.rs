@@ -1,0 +1,40 @@
+//! A whole analysis in one call.
+
+use crate::input::panel::PanelMapping;
+use crate::input::survey::SurveyMapping;
+use crate::input::{self, Source};
+use crate::panel::{PanelAnalysis, PanelResult, PanelSettings};
+use crate::problem::Result;
+use crate::survey::{SurveyAnalysis, SurveyResult, SurveySettings};
+use serde::Serialize;
+
+/// Results, with how the file was read.
+#[derive(Clone, Debug, Serialize)]
+pub struct Analyzed<R, M> {
+    #[serde(flatten)]
+    pub result: R,
+    /// The mapping that was used, which can be given again for the next wave.
+    pub mapping: M,
+    /// What was left out or filled in, and why.
+    pub notes: Vec<String>,
+}
+
+pub fn analyze_survey(file: Source, settings: &SurveySettings) -> Result<Analyzed<SurveyResult, SurveyMapping>> {
+    let mapping = settings.mapping.clone().unwrap_or_default();
+    let (reading, survey) = input::survey::read(&file.table(&mapping.location())?, &mapping);
+    let result = SurveyAnalysis::new(survey?).result(settings)?;
+    Ok(Analyzed { result, mapping: reading.mapping, notes: reading.notes })
+}
+
+/// `marketing` is a second file, with a row per brand and period.
+pub fn analyze_panel(
+    file: Source,
+    marketing: Option<Source>,
+    settings: &PanelSettings,
+) -> Result<Analyzed<PanelResult, PanelMapping>> {
+    let mapping = settings.mapping.clone().unwrap_or_default();
+    let marketing = marketing.map(|file| file.table(&Default::default())).transpose()?;
+    let (reading, panel) = input::panel::read(&file.table(&mapping.location())?, marketing.as_ref(), &mapping);
+    let result = PanelAnalysis::new(panel?).complete(settings)?;
+    Ok(Analyzed { result, mapping: reading.mapping, notes: reading.notes })
+}

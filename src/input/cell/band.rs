@@ -1,0 +1,189 @@
+//! Answer bands, such as "3–4 times per year" and "$1,200 or more".
+
+use super::number::{self, DecimalMark};
+use crate::input::words::{mentions, plain};
+use serde::{Deserialize, Serialize};
+
+/// A length of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum Period {
+    Day,
+    Week,
+    Month,
+    Quarter,
+    Year,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Band {
+    Exactly(f64),
+    Between(f64, f64),
+    From(f64),
+}
+
+impl Period {
+    pub const ALL: [Self; 5] = [Self::Day, Self::Week, Self::Month, Self::Quarter, Self::Year];
+
+    /// A year is 52 weeks, or 365 days.
+    pub fn in_a_year(self) -> f64 {
+        [365.0, 52.0, 12.0, 4.0, 1.0][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["day", "week", "month", "quarter", "year"][self as usize]
+    }
+
+    /// The period that a phrase speaks of.
+    pub fn named_in(text: &str) -> Option<Self> {
+        const WORDS: [&str; 5] = [
+            "day|days|daily",
+            "week*|wk|wks",
+            "month*|mo",
+            "quarter*",
+            "year*|yr|yrs|annual*|annum|12 months|twelve months",
+        ];
+        let text = plain(text);
+        Self::ALL.into_iter().rev().find(|&period| mentions(&text, WORDS[period as usize]))
+    }
+}
+
+/// The amount that each label stands for. A range is its midpoint, and an open top range its lower bound plus half
+/// the range before it.
+pub fn amounts(labels: &[&str]) -> Vec<Option<f64>> {
+    values(&labels.iter().map(|label| band(label)).collect::<Vec<_>>())
+}
+
+/// The purchases a year that each label stands for. Labels that name no period count `per` one.
+pub fn frequencies(labels: &[&str], per: Period) -> Vec<Option<f64>> {
+    values(&labels.iter().map(|label| frequency(label, per)).collect::<Vec<_>>())
+}
+
+fn values(bands: &[Option<Band>]) -> Vec<Option<f64>> {
+    let range_before = |floor: f64| {
+        let ranges = bands.iter().filter_map(|band| match band {
+            Some(Band::Between(low, high)) if *low < floor => Some((*low, high - low)),
+            _ => None,
+        });
+        ranges.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, width)| width)
+    };
+    let value = |band: Band| match band {
+        Band::Exactly(value) => value,
+        Band::Between(low, high) => (low + high) / 2.0,
+        Band::From(low) => low + range_before(low) / 2.0,
+    };
+    bands.iter().map(|band| band.map(value)).collect()
+}
+
+fn band(label: &str) -> Option<Band> {
+    let words = plain(label);
+    let is_ceiling =
+        label.contains(['<', '≤']) || mentions(&words, "less|fewer|under|below|up to|at most|no more than");
+    let is_floor = label.contains(['>', '≥', '+']) || mentions(&words, "more|over|above|at least|and up|plus");
+    match numbers(label)[..] {
+        [low, high] if low <= high => Some(Band::Between(low, high)),
+        [high] if is_ceiling => Some(Band::Between(0.0, high)),
+        [low] if is_floor => Some(Band::From(low)),
+        [value] => Some(Band::Exactly(value)),
+        [] if mentions(&words, "nothing|none|never") => Some(Band::Exactly(0.0)),
+        _ => None,
+    }
+}
+
+fn frequency(label: &str, per: Period) -> Option<Band> {
+    if label.contains(number::is_currency_sign) {
+        return None;
+    }
+    let mut text = format!(" {} ", label.to_lowercase().replace(',', " ").replace('/', " per "));
+    let counts = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+    for (word, count) in counts.into_iter().zip(1..).chain([("once", 1), ("twice", 2), ("other", 2), ("couple", 2)]) {
+        text = text.replace(&format!(" {word} "), &format!(" {count} "));
+    }
+    let text = text.replace("fortnightly", "every 2 weeks").replace("a fortnight", "every 2 weeks");
+    let (times, interval) = text.split_once(" every ").or(text.split_once(" in ")).unwrap_or((&text, ""));
+    let period = Period::named_in(&text);
+    let words = plain(&text);
+    // These name no number, and "biweekly" names two.
+    if mentions(&words, "few|several|many|most|bi*|semi*|half") {
+        return None;
+    }
+    let span = match numbers(interval)[..] {
+        [] => 1.0,
+        // "In the last 12 months" is a year already.
+        [12.0] if mentions(&words, "12 months") => 1.0,
+        [span] => span,
+        [short, long] => (short + long) / 2.0,
+        _ => return None,
+    };
+    let rate = period.unwrap_or(per).in_a_year() / span;
+    let named = mentions(&plain(label), "once|twice|every|daily|weekly|monthly|quarterly|yearly|annually|fortnightly");
+    let band = match (band(times), numbers(times).as_slice()) {
+        (_, []) if named && period.is_some() => Band::Exactly(1.0),
+        // A named frequency keeps its value: "once a week or more" is 52.
+        (_, [count]) if named && !mentions(&words, "less than|less often than|fewer than") => Band::Exactly(*count),
+        (band, _) => band?,
+    };
+    Some(match band {
+        Band::Exactly(count) => Band::Exactly(count * rate),
+        Band::Between(low, high) => Band::Between(low * rate, high * rate),
+        Band::From(low) => Band::From(low * rate),
+    })
+    .filter(|_| rate.is_finite())
+}
+
+/// The numbers in a label. Bands are round, so `1,200` and `1.200` are both over a thousand.
+fn numbers(label: &str) -> Vec<f64> {
+    let mut found = Vec::new();
+    let mut rest = label;
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        rest = &rest[start..];
+        let ends = rest.char_indices().map(|(at, c)| at + c.len_utf8()).take(24);
+        let mut prefixes = ends.filter(|&end| rest.as_bytes()[end - 1].is_ascii_digit()).collect::<Vec<_>>();
+        prefixes.reverse();
+        let longest = prefixes.into_iter().find_map(|end| number::parse(&rest[..end]).map(|number| (end, number)));
+        let Some((end, number)) = longest else { break };
+        rest = &rest[end..];
+        let thousands = rest.strip_prefix(['k', 'K']).is_some_and(|after| !after.starts_with(char::is_alphabetic));
+        let value = number.under(DecimalMark::Point).max(number.under(DecimalMark::Comma));
+        found.push(if thousands { value * 1000.0 } else { value });
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_is_its_midpoint_and_the_top_adds_half_the_range_before() {
+        let labels = ["Less than $300", "$300–$600", "Between 600 and 1.200 €", "$1,200 or more", "$2k", "a lot"];
+        assert_eq!(amounts(&labels), [Some(150.0), Some(450.0), Some(900.0), Some(1500.0), Some(2000.0), None]);
+    }
+
+    #[test]
+    fn frequencies_become_purchases_a_year() {
+        let cases = [
+            ("Once a week or more", 52.0),
+            ("Once every two weeks", 26.0),
+            ("Once a month", 12.0),
+            ("3–4 times per year", 3.5),
+            ("Once every two years, or less", 0.5),
+            ("Daily", 365.0),
+            ("Twice a month", 24.0),
+            ("Every other month", 6.0),
+            ("2-3 times a week", 130.0),
+            ("Less than once a year", 0.5),
+            ("Never", 0.0),
+            ("Fortnightly", 26.0),
+            ("Once or twice a year", 1.5),
+            ("Every 2-4 months", 4.0),
+            ("1-2", 18.0),
+            ("Every day", 365.0),
+        ];
+        for (label, expected) in cases {
+            assert_eq!(frequencies(&[label], Period::Month), [Some(expected)], "{label}");
+        }
+        assert_eq!(frequencies(&["Sometimes", "A few times a year", "Biweekly"], Period::Year), [None; 3]);
+    }
+}

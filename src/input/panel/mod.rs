@@ -1,0 +1,93 @@
+//! A table into a checked [`Panel`]: propose a mapping, place each line in time, then merge lines into purchases.
+
+mod calendar;
+mod detect;
+mod lines;
+mod mapping;
+mod marketing;
+mod purchases;
+
+pub use calendar::Calendar;
+pub use mapping::{PanelColumn, PanelMapping, PanelRole};
+
+use super::Table;
+use super::file::Cells;
+use super::reading::Reading;
+use crate::problem::Result;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// A panel that is ready to fit. Only [`read`] makes one.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Panel {
+    pub calendar: Calendar,
+    /// By falling revenue.
+    pub brands: Vec<Brand>,
+    /// Each household's name, by its number.
+    pub households: Cells,
+    /// How many households made a purchase.
+    pub buyers: usize,
+    /// Without quantities, spend stands in for quantity and every price is 1.
+    pub has_quantity: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Brand {
+    pub name: String,
+    /// In order of period.
+    pub purchases: Vec<Purchase>,
+    /// In a file with dates: the same purchases, day by day.
+    pub days: Vec<Visit>,
+    /// Feature, display, regular price and other marketing, each for the periods in which it is known.
+    pub marketing: BTreeMap<String, Vec<(u32, f64)>>,
+}
+
+/// All that one household bought of one brand in one period.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Purchase {
+    pub household: u32,
+    pub period: u32,
+    pub quantity: f64,
+    pub spend: f64,
+    pub units: f32,
+}
+
+/// All that one household bought of one brand at one tick of a clock, be it a day or a period.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Visit {
+    pub household: u32,
+    pub tick: u32,
+    pub quantity: f64,
+}
+
+pub const FEATURE: &str = "Feature";
+pub const DISPLAY: &str = "Display";
+pub const REGULAR_PRICE: &str = "Regular price";
+
+pub type PanelReading = Reading<PanelMapping>;
+
+/// What was understood of `table`, and the panel if nothing stands in its way. `marketing` has a row per brand and
+/// period.
+pub fn read(table: &Table, marketing: Option<&Table>, mapping: &PanelMapping) -> (PanelReading, Result<Panel>) {
+    let mut reading = Reading::new(table, mapping.clone());
+    if mapping.columns.is_empty() {
+        reading.mapping.columns = detect::columns(table);
+    }
+    reading.is_plain = detect::is_plain(&reading.mapping.columns);
+    let panel = detect::ask(table, &mut reading).and_then(|()| {
+        let lines = lines::Lines::new(table, &mut reading)?;
+        let mut panel = purchases::panel(&lines, &mut reading)?;
+        if let Some(marketing) = marketing {
+            marketing::add(marketing, &mut panel, &mut reading).map_err(|refusal| refusal.in_file(&marketing.file))?;
+        }
+        Ok(panel)
+    });
+    (reading, panel.map_err(|refusal| refusal.in_file(&table.file)))
+}
+
+impl Brand {
+    pub fn revenue(&self) -> f64 {
+        self.purchases.iter().map(|purchase| purchase.spend).sum()
+    }
+}

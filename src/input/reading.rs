@@ -1,0 +1,171 @@
+//! What was understood of a file, and what has to be asked: the content of the Data section.
+
+use super::cell::number::{self, DecimalMark, Number};
+use super::file::{Column, Table};
+use crate::problem::{Problem, Refusal, Result};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reading<M> {
+    /// The mapping that was given, with all that it left open filled in.
+    pub mapping: M,
+    pub preview: Preview,
+    pub questions: Vec<Question<M>>,
+    /// What was left out or filled in, and why.
+    pub notes: Vec<String>,
+    /// Each answer that names a brand, and the brand that it counts as.
+    pub brand_answers: Vec<BrandAnswer>,
+    /// Whether the file is in the plain layout, so that nothing was guessed.
+    pub is_plain: bool,
+}
+
+/// A doubt that only the user can settle. No result is given while one is open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question<M> {
+    pub problem: Problem,
+    /// Each answer's wording, and the mapping that it leads to.
+    pub answers: Vec<(String, M)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BrandAnswer {
+    pub text: String,
+    pub rows: usize,
+    pub brand: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub file: String,
+    pub sheets: Vec<String>,
+    pub sheet: Option<String>,
+    pub separator: Option<char>,
+    pub header_row: Option<u32>,
+    pub rows: usize,
+    /// The spreadsheet's numbers of the rows shown.
+    pub row_numbers: Vec<u32>,
+    pub columns: Vec<ColumnPreview>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnPreview {
+    pub name: String,
+    pub wording: String,
+    pub first_cells: Vec<String>,
+    /// Its distinct answers, commonest first, if they are few enough to list.
+    pub answers: Vec<String>,
+}
+
+const ROWS_SHOWN: usize = 6;
+const MOST_ANSWERS: usize = 60;
+
+impl Preview {
+    pub fn of(table: &Table) -> Self {
+        let shown = table.rows().min(ROWS_SHOWN);
+        let short = |text: &str| text.chars().take(120).collect::<String>();
+        let preview = |column: &Column| {
+            let mut answers: Vec<(&str, usize)> = column.answers().take(MOST_ANSWERS + 1).collect();
+            answers.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            let listed = answers.iter().filter(|_| answers.len() <= MOST_ANSWERS);
+            ColumnPreview {
+                name: column.name.clone(),
+                wording: column.wording.clone(),
+                first_cells: (0..shown).map(|row| short(column.cells.at(row))).collect(),
+                answers: listed.map(|(text, _)| text.to_string()).collect(),
+            }
+        };
+        Self {
+            file: table.file.clone(),
+            sheets: table.sheets.clone(),
+            sheet: table.sheet.clone(),
+            separator: table.separator,
+            header_row: table.header_row,
+            rows: table.rows(),
+            row_numbers: table.row_numbers[..shown].to_vec(),
+            columns: table.columns.iter().map(preview).collect(),
+        }
+    }
+}
+
+/// A mapping's setting for the decimal mark.
+pub trait HasDecimalMark: Clone {
+    fn decimal_mark(&mut self) -> &mut Option<DecimalMark>;
+}
+
+impl<M: HasDecimalMark> Reading<M> {
+    pub fn new(table: &Table, mapping: M) -> Self {
+        let (preview, notes) = (Preview::of(table), table.notes.clone());
+        Self { mapping, preview, questions: Vec::new(), notes, brand_answers: Vec::new(), is_plain: false }
+    }
+
+    /// An answer to a question: the mapping as it stands, with one change.
+    pub fn answer(&self, wording: impl Into<String>, change: impl FnOnce(&mut M)) -> (String, M) {
+        let mut mapping = self.mapping.clone();
+        change(&mut mapping);
+        (wording.into(), mapping)
+    }
+
+    pub fn ask(&mut self, problem: Problem, answers: Vec<(String, M)>) {
+        self.questions.push(Question { problem, answers });
+    }
+
+    /// Refuses to go on while a question is open.
+    pub fn settled(&self) -> Result<()> {
+        let mut refusal = Refusal::default();
+        self.questions.iter().for_each(|question| refusal.add(|| question.problem.clone()));
+        refusal.into_result()
+    }
+
+    /// The number in each of a column's texts, by code. Where `1,200` could be either, the rest of the file decides.
+    pub fn numbers(&mut self, table: &Table, column: &Column) -> Result<Vec<Option<f64>>> {
+        let numbers = column.lookup(number::parse);
+        let doubtful = numbers.iter().zip(0..).find_map(|(number, code)| match number {
+            Some(Number::Either { point, comma }) => Some((column.cells.text(code), *point, *comma)),
+            _ => None,
+        });
+        let mut mark = *self.mapping.decimal_mark();
+        if let (None, Some((text, point, comma))) = (mark, doubtful) {
+            let usual = (table.separator == Some(',')).then_some(DecimalMark::Point);
+            mark = shown_mark(table, [column]).or_else(|| shown_mark(table, &table.columns)).or(usual);
+            if mark.is_none() {
+                let hint = "say whether this file's decimal mark is a point or a comma (mapping.decimalMark)";
+                let choose =
+                    |value: f64, mark| self.answer(format!("It is {value}"), |m| *m.decimal_mark() = Some(mark));
+                let answers = vec![choose(point, DecimalMark::Point), choose(comma, DecimalMark::Comma)];
+                self.ask(table.fault_of(column, text, &format!("could be {point} or {comma}"), hint), answers);
+                self.settled()?;
+            }
+        }
+        Ok(numbers.into_iter().map(|number| Some(number?.under(mark.unwrap_or(DecimalMark::Point)))).collect())
+    }
+}
+
+/// The decimal mark that these columns show, if they show only one.
+fn shown_mark<'a>(table: &Table, columns: impl IntoIterator<Item = &'a Column>) -> Option<DecimalMark> {
+    let texts = columns.into_iter().flat_map(|column| column.answers().take(10_000).map(|(text, _)| text));
+    // A workbook's stored numbers say nothing of how its text cells were typed.
+    let typed = texts.filter(|text| table.separator.is_some() || text.parse::<f64>().is_err());
+    let mut marks = typed.filter_map(|text| match number::parse(text) {
+        Some(Number::Sure(_, mark)) => mark,
+        _ => None,
+    });
+    let first = marks.next()?;
+    marks.all(|mark| mark == first).then_some(first)
+}
+
+/// A column's numbers and how many rows hold each, for judging what it is. The decimal mark hardly matters to that.
+pub fn rough_numbers(column: &Column) -> impl Iterator<Item = (f64, usize)> {
+    column.answers().filter_map(|(text, count)| Some((number::parse(text)?.under(DecimalMark::Point), count)))
+}
+
+/// The share of a column's answered cells that pass `test`, judged on its first few thousand distinct answers.
+pub fn share_of_answers(column: &Column, test: impl Fn(&str) -> bool) -> f64 {
+    let answers = column.answers().take(2_000).filter(|(text, _)| !super::cell::is_missing(text));
+    let (passed, all) =
+        answers.fold((0, 0), |(passed, all), (text, count)| (passed + usize::from(test(text)) * count, all + count));
+    passed as f64 / all.max(1) as f64
+}
+
+pub fn is_numeric(column: &Column) -> bool {
+    share_of_answers(column, |text| number::parse(text).is_some()) > 0.8
+}

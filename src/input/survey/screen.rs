@@ -1,0 +1,87 @@
+//! Which answers to leave out of a survey.
+
+use super::{Survey, SurveyReading};
+use crate::input::file::Table;
+use crate::input::words::{counted, is_any, key, mentions, plain};
+
+/// Whether each row is a real, finished answer, as far as the survey tool's own columns tell.
+pub fn finished_rows(table: &Table, reading: &mut SurveyReading) -> Vec<bool> {
+    let mut kept = vec![true; table.rows()];
+    let named = |names: &str| table.columns.iter().find(|column| is_any(&key(&column.name), names));
+    let from_qualtrics = named("finished").is_some();
+    // Qualtrics codes previews 1 and 17, tests 2, and spam 8, 9 and 12.
+    let is_trial = |text: &str| mentions(&plain(text), "preview|test|spam") || is_any(text, "1|2|8|9|12|17");
+    type Rule<'a> = (&'a str, &'a dyn Fn(&str) -> bool, &'a str);
+    let rules: [Rule; 3] = [
+        ("status|responsetype", &|text| from_qualtrics && is_trial(text), "preview or test answer"),
+        ("finished", &|text| super::brands::flag(text) == Some(false), "unfinished answer"),
+        ("submitdate|datesubmitted", &str::is_empty, "unfinished answer"),
+    ];
+    for (names, is_out, what) in rules {
+        let Some(column) = named(names).filter(|column| column.filled() > 0 && !reading.mapping.keep_unfinished) else {
+            continue;
+        };
+        let out = column.lookup(is_out);
+        let rows = kept.iter_mut().zip(&column.cells.codes).filter(|(kept, code)| **kept && out[**code as usize]);
+        let count = rows.map(|(kept, _)| *kept = false).count();
+        if count > 0 {
+            reading.notes.push(format!("Left out {}.", counted(count, what)));
+        }
+    }
+    kept
+}
+
+/// Leaves out the respondents that cannot be used, and those that the mapping asks to.
+pub fn screen(survey: &mut Survey, has_last_brand: bool, reading: &mut SurveyReading) {
+    let (brands, people) = (survey.brands.len(), survey.respondents.len());
+    let mut kept = vec![true; people];
+    let mut rule = |applies: bool, why: &str, is_out: &dyn Fn(usize) -> bool| {
+        let out: Vec<usize> = (0..people).filter(|&index| kept[index] && is_out(index)).collect();
+        out.iter().for_each(|&index| kept[index] = !applies);
+        let who = counted(out.len(), "respondent");
+        match (out.len(), applies) {
+            (0, _) => {}
+            (_, true) => reading.notes.push(format!("Left out {who} {why}.")),
+            (_, false) => reading.notes.push(format!("Kept {who} {why}; you can choose to leave them out.")),
+        }
+    };
+    let (person, ratings) = (|index: usize| &survey.respondents[index], brands * survey.drivers.len());
+    let has_no_choice = |index: usize| {
+        person(index).next_brand.is_none() && survey.intentions[index * brands..][..brands].iter().all(|&p| p == 0.0)
+    };
+    rule(true, "with no next brand and no intentions", &has_no_choice);
+    rule(true, "with no last brand", &|index| has_last_brand && person(index).last_brand.is_none());
+    rule(true, "with a weight of 0", &|index| person(index).weight == 0.0);
+    let is_straight = |index: usize| {
+        let mut given = survey.ratings[index * ratings..][..ratings].iter().filter(|rating| !rating.is_nan());
+        given.next().is_some_and(|first| given.clone().all(|rating| rating == first) && given.count() >= 7)
+    };
+    rule(reading.mapping.leave_out_straight_liners, "who gave every brand the same rating on everything", &is_straight);
+    let yearly = |index: usize| person(index).purchases_per_year * person(index).spend_per_purchase;
+    let fence = far_out((0..people).map(yearly).filter(|&spend| spend > 0.0).collect());
+    rule(reading.mapping.leave_out_extreme_spenders, "whose yearly spend is far above everyone else's", &|index| {
+        yearly(index) > fence
+    });
+
+    keep_rows(&mut survey.ratings, &kept);
+    keep_rows(&mut survey.relationship_ratings, &kept);
+    keep_rows(&mut survey.intentions, &kept);
+    keep_rows(&mut survey.respondents, &kept);
+}
+
+/// Tukey's outer fence on a log scale, and at least twenty times the upper quartile.
+fn far_out(mut amounts: Vec<f64>) -> f64 {
+    amounts.sort_unstable_by(f64::total_cmp);
+    let quartiles = amounts.get(amounts.len() / 4).zip(amounts.get(amounts.len() * 3 / 4));
+    quartiles.map_or(f64::INFINITY, |(low, high)| high * (high / low).powi(3).max(20.0))
+}
+
+fn keep_rows<T>(values: &mut Vec<T>, kept: &[bool]) {
+    if kept.contains(&false) {
+        let mut flags = kept.iter().flat_map({
+            let width = values.len() / kept.len();
+            move |&kept| std::iter::repeat_n(kept, width)
+        });
+        values.retain(|_| flags.next().unwrap_or(false));
+    }
+}

@@ -1,0 +1,235 @@
+//! A brand's purchase histories as they stood at each moment, with equal histories merged.
+
+use crate::input::panel::Visit;
+use crate::stats::random_effects::Groups;
+
+/// All the households with one history. Times are in ticks since their first purchase.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct History {
+    /// `x`: later ticks with a purchase.
+    pub repeats: u32,
+    /// `t_x`: the last of them.
+    pub last: u32,
+    /// `n`.
+    pub observed: u32,
+    pub households: f64,
+    /// The households' mean quantities, summed.
+    pub quantity: f64,
+}
+
+/// The histories at one moment, by rising number of repeats.
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    pub tick: u32,
+    pub histories: Vec<History>,
+    /// The households' mean quantities, grouped by their number of purchases.
+    pub quantities: Vec<Groups>,
+    /// Each purchase's squared distance from its household's mean, summed.
+    pub within: f64,
+}
+
+/// One household's history, and its mean quantity.
+#[derive(Clone, Copy, Default)]
+pub struct Household {
+    pub id: u32,
+    pub first: u32,
+    pub latest: u32,
+    pub purchases: u32,
+    pub mean_quantity: f64,
+}
+
+/// Each purchase as a move from one group of equal histories to another. Worked out once, it replays quickly, with
+/// any weights on the households.
+pub struct Ledger {
+    moves: Vec<Move>,
+    groups: Vec<Group>,
+    /// As they stand at the end, in order of first purchase.
+    pub households: Vec<Household>,
+}
+
+#[derive(Clone, Copy)]
+struct Move {
+    household: u32,
+    /// Group 0 holds those who have not bought yet.
+    from: u32,
+    to: u32,
+    old_mean: f64,
+    quantity: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Group {
+    repeats: u32,
+    first: u32,
+    latest: u32,
+}
+
+/// A ledger being played forward.
+pub struct Replay<'a> {
+    ledger: &'a Ledger,
+    weights: Option<&'a [f64]>,
+    played: usize,
+    /// For each group: households, and their mean quantities summed and squared.
+    sums: Vec<[f64; 3]>,
+    /// The groups that have members, by their number of repeats.
+    live: Vec<Vec<u32>>,
+    snapshot: Snapshot,
+}
+
+impl Household {
+    pub fn history(&self, tick: u32) -> History {
+        let (repeats, last, observed) = (self.purchases - 1, self.latest - self.first, tick - self.first);
+        History { repeats, last, observed, households: 1.0, quantity: self.mean_quantity }
+    }
+}
+
+impl Ledger {
+    /// `visits` must be in order of time, with one at most for each household and tick.
+    pub fn new(visits: impl IntoIterator<Item = Visit>) -> Self {
+        let mut ledger = Self { moves: Vec::new(), groups: vec![Group::default()], households: Vec::new() };
+        let (mut index_of, mut group_of) = (Vec::<u32>::new(), Vec::<u32>::new());
+        // Those who leave one group at one tick arrive in one group together, so no key is ever looked up.
+        let mut successor = vec![0];
+        for Visit { household: id, tick, quantity } in visits {
+            index_of.resize(index_of.len().max(id as usize + 1), u32::MAX);
+            if index_of[id as usize] == u32::MAX {
+                index_of[id as usize] = ledger.households.len() as u32;
+                ledger.households.push(Household { id, first: tick, ..Household::default() });
+                group_of.push(0);
+            }
+            let index = index_of[id as usize];
+            let (household, from) = (&mut ledger.households[index as usize], group_of[index as usize]);
+            let mut to = successor[from as usize];
+            if to == 0 || ledger.groups[to as usize].latest != tick {
+                to = ledger.groups.len() as u32;
+                ledger.groups.push(Group { repeats: household.purchases, first: household.first, latest: tick });
+                successor[from as usize] = to;
+                successor.push(0);
+            }
+            ledger.moves.push(Move { household: index, from, to, old_mean: household.mean_quantity, quantity });
+            (household.latest, household.purchases, group_of[index as usize]) = (tick, household.purchases + 1, to);
+            household.mean_quantity += (quantity - household.mean_quantity) / f64::from(household.purchases);
+        }
+        ledger.merge_equal_groups();
+        ledger
+    }
+
+    /// Households with different pasts can arrive at the same history.
+    fn merge_equal_groups(&mut self) {
+        let mut order: Vec<u32> = (1..self.groups.len() as u32).collect();
+        let key = |group: &Group| (group.latest, group.repeats, group.first);
+        order.sort_unstable_by_key(|&index| key(&self.groups[index as usize]));
+        let (mut merged, mut renamed) = (vec![Group::default()], vec![0; self.groups.len()]);
+        for index in order {
+            let group = self.groups[index as usize];
+            if merged.len() == 1 || key(&merged[merged.len() - 1]) != key(&group) {
+                merged.push(group);
+            }
+            renamed[index as usize] = merged.len() as u32 - 1;
+        }
+        self.moves
+            .iter_mut()
+            .for_each(|step| (step.from, step.to) = (renamed[step.from as usize], renamed[step.to as usize]));
+        self.groups = merged;
+    }
+
+    /// `weights` are whole numbers, one for each of `households`.
+    pub fn replay<'a>(&'a self, weights: Option<&'a [f64]>) -> Replay<'a> {
+        Replay {
+            ledger: self,
+            weights,
+            played: 0,
+            sums: vec![[0.0; 3]; self.groups.len()],
+            live: Vec::new(),
+            snapshot: Snapshot::default(),
+        }
+    }
+
+    /// The households that have bought by `tick`, as they stood then.
+    pub fn households_at(&self, tick: u32) -> Vec<Household> {
+        let mut households =
+            self.households[..self.households.partition_point(|household| household.first <= tick)].to_vec();
+        for step in self.moves.iter().rev().take_while(|step| self.groups[step.to as usize].latest > tick) {
+            if let Some(household) = households.get_mut(step.household as usize) {
+                household.latest = self.groups[step.from as usize].latest;
+                (household.purchases, household.mean_quantity) = (household.purchases - 1, step.old_mean);
+            }
+        }
+        households
+    }
+}
+
+impl Replay<'_> {
+    /// Plays on to the end of `tick`, which must not be earlier than the last one asked for.
+    pub fn until(&mut self, tick: u32) -> &Snapshot {
+        let groups = &self.ledger.groups;
+        for step in self.ledger.moves[self.played..].iter().take_while(|step| groups[step.to as usize].latest <= tick) {
+            self.played += 1;
+            let weight = self.weights.map_or(1.0, |weights| weights[step.household as usize]);
+            if weight == 0.0 {
+                continue;
+            }
+            let repeats = groups[step.to as usize].repeats as usize;
+            let mean = step.old_mean + (step.quantity - step.old_mean) / (repeats + 1) as f64;
+            self.snapshot.within += weight * (step.quantity - step.old_mean) * (step.quantity - mean);
+            if self.sums[step.to as usize][0] == 0.0 {
+                self.live.resize_with(self.live.len().max(repeats + 1), Vec::new);
+                self.live[repeats].push(step.to);
+            }
+            for (group, weight, mean) in [(step.from, -weight, step.old_mean), (step.to, weight, mean)] {
+                let [households, sum, squares] = &mut self.sums[group as usize];
+                (*households, *sum, *squares) =
+                    (*households + weight, *sum + weight * mean, *squares + weight * mean * mean);
+            }
+        }
+        self.take_stock(tick);
+        &self.snapshot
+    }
+
+    fn take_stock(&mut self, tick: u32) {
+        let Self { ledger, sums, live, snapshot, .. } = self;
+        snapshot.tick = tick;
+        snapshot.histories.clear();
+        snapshot.quantities.clear();
+        for (row, size) in live.iter_mut().zip(1..) {
+            let mut totals = [0.0; 3];
+            row.retain(|&index| {
+                let (Group { repeats, first, latest }, own @ [households, quantity, _]) =
+                    (ledger.groups[index as usize], sums[index as usize]);
+                if households > 0.0 {
+                    snapshot.histories.push(History {
+                        repeats,
+                        last: latest - first,
+                        observed: tick - first,
+                        households,
+                        quantity,
+                    });
+                    totals = std::array::from_fn(|index| totals[index] + own[index]);
+                }
+                households > 0.0
+            });
+            if let [count @ (1.0..), sum, squares] = totals {
+                snapshot.quantities.push(Groups {
+                    size: f64::from(size),
+                    count,
+                    mean: sum / count,
+                    scatter: (squares - sum * sum / count).max(0.0),
+                });
+            }
+        }
+    }
+}
+
+impl Snapshot {
+    pub fn households(&self) -> f64 {
+        self.quantities.iter().map(|groups| groups.count).sum()
+    }
+
+    pub fn repeat_buyers(&self) -> f64 {
+        self.quantities.iter().filter(|groups| groups.size > 1.0).map(|groups| groups.count).sum()
+    }
+
+    pub fn longest(&self) -> u32 {
+        self.histories.iter().map(|history| history.observed).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,188 @@
+//! What the user may set for a panel, and the same with every default filled in and checked.
+
+use super::timing::Window;
+use crate::assumptions::{self as shared, Bounds, PerBrand};
+use crate::input::Panel;
+use crate::input::cell::band::Period;
+use crate::input::panel::PanelMapping;
+use crate::input::words::is_catch_all;
+use crate::problem::{Result, refuse};
+use serde::{Deserialize, Serialize};
+
+/// Every setting is optional.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct PanelSettings {
+    /// Makes the defaults the paper's: as known then, with no horizon.
+    pub paper_settings: Option<bool>,
+    /// By default the three with the most revenue.
+    pub brands: Option<Vec<String>>,
+    /// A fraction of revenue. The placeholder is 0.6.
+    pub margin: Option<PerBrand>,
+    /// A year. By default 0.1.
+    pub discount_rate: Option<f64>,
+    /// By default 3.
+    pub horizon_years: Option<Horizon>,
+    pub view: Option<View>,
+    /// The series starts at the last of these. By default a third of the periods.
+    pub warm_up_periods: Option<u32>,
+    /// By default what the file's periods imply; 52 is the placeholder where it does not say.
+    pub periods_per_year: Option<f64>,
+    /// Households in the market that the panel is a sample of. The placeholder is the panel's own size.
+    pub population: Option<f64>,
+    /// Households in the panel, if some bought nothing and so are not in the file.
+    pub panel_size: Option<f64>,
+    /// Money a year, for the whole market.
+    pub marketing_cost: Option<PerBrand>,
+    pub mapping: Option<PanelMapping>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a number of years, or \"forever\"")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum Horizon {
+    Years(f64),
+    Forever(Forever),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum Forever {
+    Forever,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum View {
+    /// The latest parameters, applied to each period's histories.
+    Restated,
+    /// Refitted every period on the data up to it.
+    AsKnownThen,
+}
+
+/// The settings in force. Lists have an entry for each of `brands`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+#[serde(rename = "PanelAssumptions")]
+pub struct Assumptions {
+    pub brands: Vec<String>,
+    pub margins: Vec<f64>,
+    pub marketing_costs: Vec<f64>,
+    pub discount_rate: f64,
+    /// Null is for ever.
+    pub horizon_years: Option<f64>,
+    pub view: View,
+    pub warm_up_periods: u32,
+    pub periods_per_year: f64,
+    pub population: f64,
+    pub panel_size: f64,
+    /// The settings that stand in for a figure that only the user knows.
+    pub placeholders: Vec<String>,
+}
+
+const PAPER_MARGIN: f64 = 0.6;
+const MOST_BRANDS: usize = 12;
+const PERIODS_A_YEAR: Bounds = Bounds { range: 0.1..=366.0, expected: "from 0.1 to 366" };
+
+impl Assumptions {
+    pub fn new(settings: &PanelSettings, panel: &Panel) -> Result<Self> {
+        let paper = settings.paper_settings.unwrap_or(false);
+        let all: Vec<String> = panel.brands.iter().map(|brand| brand.name.clone()).collect();
+        let chosen = chosen_brands(settings, &all)?;
+        let pick = |values: Vec<Option<f64>>| chosen.iter().map(|&index| values[index]).collect::<Vec<_>>();
+        let margins = pick(shared::MARGIN.given("margin", settings.margin.as_ref(), &all)?);
+        let costs = pick(shared::MONEY.given("marketingCost", settings.marketing_cost.as_ref(), &all)?);
+        let discount_rate = shared::FRACTION.or("discountRate", settings.discount_rate, shared::DISCOUNT_RATE)?;
+        let horizon_years = match settings.horizon_years {
+            Some(Horizon::Years(years)) => Some(shared::YEARS.check("horizonYears", years)?),
+            Some(Horizon::Forever(_)) => None,
+            None => (!paper).then_some(shared::HORIZON_YEARS),
+        };
+        if horizon_years.is_none() && discount_rate < 1e-3 {
+            return refuse(
+                "with no horizon and next to no discounting, equity has no limit",
+                "set a horizon, or a discount rate of 0.1% or more",
+            );
+        }
+        let periods = panel.calendar.periods() as u32;
+        let warm_up_periods = settings.warm_up_periods.unwrap_or(periods.div_ceil(3));
+        if !(1..=periods).contains(&warm_up_periods) {
+            return refuse(
+                format!("warmUpPeriods cannot be {warm_up_periods}"),
+                format!("it must be from 1 to the file's {periods} periods"),
+            );
+        }
+        let panel_size = shared::PEOPLE.or("panelSize", settings.panel_size, panel.buyers as f64)?;
+        if panel_size < panel.buyers as f64 {
+            return refuse(
+                format!("panelSize cannot be {panel_size}"),
+                format!("the file itself holds {} households", panel.buyers),
+            );
+        }
+        let unit = panel.calendar.unit;
+        let unset = [
+            ("margin", margins.contains(&None)),
+            ("population", settings.population.is_none()),
+            ("periodsPerYear", settings.periods_per_year.is_none() && unit.is_none()),
+        ];
+        Ok(Self {
+            brands: chosen.iter().map(|&index| all[index].clone()).collect(),
+            margins: margins.iter().map(|margin| margin.unwrap_or(PAPER_MARGIN)).collect(),
+            marketing_costs: costs.iter().map(|cost| cost.unwrap_or(0.0)).collect(),
+            discount_rate,
+            horizon_years,
+            view: settings.view.unwrap_or(if paper { View::AsKnownThen } else { View::Restated }),
+            warm_up_periods,
+            periods_per_year: PERIODS_A_YEAR.or(
+                "periodsPerYear",
+                settings.periods_per_year,
+                unit.unwrap_or(Period::Week).in_a_year(),
+            )?,
+            population: shared::PEOPLE.or("population", settings.population, panel_size)?,
+            panel_size,
+            placeholders: unset.iter().filter(|(_, unset)| *unset).map(|(name, _)| name.to_string()).collect(),
+        })
+    }
+
+    pub fn window(&self) -> Window {
+        Window::new(self.discount_rate, self.horizon_years, self.periods_per_year)
+    }
+
+    /// The first period of the equity series, counted from 0.
+    pub fn first_period(&self) -> usize {
+        self.warm_up_periods as usize - 1
+    }
+
+    /// The periods that make "the last year".
+    pub fn year(&self) -> usize {
+        (self.periods_per_year.round() as usize).max(1)
+    }
+
+    /// Households in the market for each one in the panel.
+    pub fn projection(&self) -> f64 {
+        self.population / self.panel_size
+    }
+
+    pub fn discounted_marketing(&self, brand: usize) -> f64 {
+        self.marketing_costs[brand] * shared::annuity(self.discount_rate, self.horizon_years)
+    }
+}
+
+fn chosen_brands(settings: &PanelSettings, all: &[String]) -> Result<Vec<usize>> {
+    let Some(names) = &settings.brands else {
+        return Ok((0..all.len()).filter(|&index| all.len() <= 3 || !is_catch_all(&all[index])).take(3).collect());
+    };
+    let mut chosen = Vec::new();
+    for name in names {
+        let index = shared::find("brand", all, name)?;
+        chosen.extend((!chosen.contains(&index)).then_some(index));
+    }
+    if !(1..=MOST_BRANDS).contains(&chosen.len()) {
+        return refuse(format!("{} brands are chosen", chosen.len()), format!("choose from 1 to {MOST_BRANDS}"));
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,77 @@
+//! `Σ rrᵀ` over a stream of rows: the kernel of every covariance and Hessian.
+
+use nalgebra::DMatrix;
+
+const TILE: usize = 4;
+/// Rows held before they are multiplied: enough to fill the registers, few enough to stay in cache.
+const BATCH: usize = 64;
+
+pub struct Gram {
+    width: usize,
+    /// `width` rounded up to whole tiles.
+    stride: usize,
+    batch: Vec<f64>,
+    filled: usize,
+    upper: Vec<f64>,
+}
+
+impl Gram {
+    pub fn new(width: usize) -> Self {
+        let stride = width.max(1).next_multiple_of(TILE);
+        Self { width, stride, batch: vec![0.0; stride * BATCH], filled: 0, upper: vec![0.0; stride * stride] }
+    }
+
+    /// The next row, for the caller to overwrite in full.
+    pub fn row(&mut self) -> &mut [f64] {
+        if self.filled == BATCH {
+            self.flush();
+        }
+        self.filled += 1;
+        &mut self.batch[(self.filled - 1) * self.stride..][..self.width]
+    }
+
+    pub fn total(mut self) -> DMatrix<f64> {
+        self.flush();
+        DMatrix::from_fn(self.width, self.width, |i, j| self.upper[i.min(j) * self.stride + i.max(j)])
+    }
+
+    fn flush(&mut self) {
+        let tiles = self.stride / TILE;
+        let rows = self.batch[..self.filled * self.stride].as_chunks::<TILE>().0;
+        for down in 0..tiles {
+            for across in down..tiles {
+                let mut tile = [[0.0; TILE]; TILE];
+                for row in rows.chunks_exact(tiles) {
+                    let (left, right) = (row[down], row[across]);
+                    for i in 0..TILE {
+                        for j in 0..TILE {
+                            tile[i][j] += left[i] * right[j];
+                        }
+                    }
+                }
+                for (i, line) in tile.iter().enumerate() {
+                    let sums = &mut self.upper[(down * TILE + i) * self.stride + across * TILE..];
+                    sums.iter_mut().zip(line).for_each(|(sum, value)| *sum += value);
+                }
+            }
+        }
+        self.filled = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equals_the_plain_product() {
+        for (rows, width) in [(1, 1), (64, 4), (131, 7)] {
+            let x = DMatrix::from_fn(rows, width, |i, j| ((i * 7 + j * 13) % 11) as f64 - 4.0);
+            let mut gram = Gram::new(width);
+            for row in x.row_iter() {
+                gram.row().copy_from_slice(row.transpose().as_slice());
+            }
+            assert_eq!(gram.total(), x.transpose() * &x);
+        }
+    }
+}

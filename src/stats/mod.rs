@@ -1,0 +1,43 @@
+//! Numbers into estimates. Nothing here knows about marketing.
+
+pub mod gram;
+pub mod logit;
+pub mod newton;
+pub mod pca;
+pub mod random_effects;
+pub mod special;
+pub mod varimax;
+
+/// `Σ aᵢbᵢ`, in four running sums so that it compiles to SIMD.
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let mut sums = [0.0; 4];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        for lane in 0..4 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+/// The weighted mean of `(weight, value)` pairs, skipping values that are NaN (missing).
+pub fn weighted_mean(pairs: impl IntoIterator<Item = (f64, f64)>) -> Option<f64> {
+    let present = pairs.into_iter().filter(|(_, value)| !value.is_nan());
+    let (total, sum) = present.fold((0.0, 0.0), |(total, sum), (weight, value)| (total + weight, sum + weight * value));
+    (total > 0.0).then(|| sum / total)
+}
+
+/// Each value as a share of their sum, or all zero if there is nothing to share.
+pub fn shares(values: &[f64]) -> Vec<f64> {
+    let total: f64 = values.iter().sum();
+    values.iter().map(|value| if total > 0.0 { value / total } else { 0.0 }).collect()
+}
+
+/// Replaces `values` by their softmax, and returns `ln Σ exp(value)`.
+pub fn softmax(values: &mut [f64]) -> f64 {
+    let top = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    values.iter_mut().for_each(|value| *value = (*value - top).exp());
+    let total: f64 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= total);
+    top + total.ln()
+}

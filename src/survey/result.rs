@@ -1,0 +1,85 @@
+//! The results of a survey analysis.
+
+use super::Assumptions;
+use super::design::{DriverKind, LeftOut};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct SurveyResult {
+    pub respondents: usize,
+    /// How many principal components the logit uses.
+    pub components: usize,
+    pub log_likelihood: f64,
+    pub eigenvalues: Vec<f64>,
+    /// The p-value of the test that the components below 0.5 have no effect, where that test chose `components`.
+    pub dropped_components_p_value: Option<f64>,
+    pub drivers: Vec<Driver>,
+    /// Drivers whose effect these data cannot show.
+    pub left_out: Vec<LeftOut>,
+    /// Drivers that repeat one another, and so share one effect.
+    pub duplicates: Vec<String>,
+    pub brands: Vec<SurveyBrand>,
+    pub initiatives: Vec<InitiativeResult>,
+    pub placeholders: Vec<String>,
+    #[cfg_attr(feature = "js", tsify(type = "SurveyAssumptions"))]
+    pub assumptions: Assumptions,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Driver {
+    pub name: String,
+    pub kind: DriverKind,
+    /// Utility per rating point.
+    pub coefficient: f64,
+    pub standard_error: f64,
+    /// 95%.
+    pub interval: [f64; 2],
+    pub p_value: f64,
+    /// Its share of all the drivers' weight in choice. Inertia has none.
+    pub importance: Option<f64>,
+    /// On each component, after rotation.
+    pub loadings: Vec<f64>,
+    /// For each brand.
+    pub mean_ratings: Vec<f64>,
+    /// The lowest and highest rating given.
+    pub scale: [f64; 2],
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct SurveyBrand {
+    pub name: String,
+    pub customer_equity: f64,
+    pub equity_share: f64,
+    /// Its share of customers, by their last purchase.
+    pub market_share: f64,
+    /// Over all the market's customers, not only its own.
+    pub mean_lifetime_value: f64,
+    /// Its equity if customers who leave never returned.
+    pub lost_for_good_equity: f64,
+    /// Null without brand constants, and for a brand that nobody would buy.
+    pub constant: Option<f64>,
+    /// What its stated chances were multiplied by, if they were calibrated.
+    pub calibration: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct InitiativeResult {
+    pub name: String,
+    pub brand: String,
+    pub cost: f64,
+    pub equity_change: f64,
+    /// As a fraction of the brand's equity.
+    pub relative_change: Option<f64>,
+    /// Null at no cost.
+    pub roi: Option<f64>,
+    pub conservative_equity_change: f64,
+    pub conservative_roi: Option<f64>,
+}
