@@ -3,6 +3,7 @@
 use crate::input::panel::PanelMapping;
 use crate::input::survey::SurveyMapping;
 use crate::input::{self, Source};
+use crate::jobs::Jobs;
 use crate::panel::{PanelAnalysis, PanelResult, PanelSettings};
 use crate::problem::Result;
 use crate::survey::{SurveyAnalysis, SurveyResult, SurveySettings};
@@ -35,6 +36,12 @@ pub fn analyze_panel(
     let mapping = settings.mapping.clone().unwrap_or_default();
     let marketing = marketing.map(|file| file.table(&Default::default())).transpose()?;
     let (reading, panel) = input::panel::read(&file.table(&mapping.location())?, marketing.as_ref(), &mapping);
-    let result = PanelAnalysis::new(panel?).complete(settings)?;
+    let mut analysis = PanelAnalysis::new(panel?);
+    let mut result = analysis.result(settings, false, &mut Jobs::default())?;
+    for brand in result.brands.iter_mut().filter(|_| settings.customers == Some(true)) {
+        let list = analysis.customer_list(&result.assumptions, &brand.name);
+        brand.customers =
+            list.map(|list| list.page(Default::default(), false, 0..usize::MAX, "").0).unwrap_or_default();
+    }
     Ok(Analyzed { result, mapping: reading.mapping, notes: reading.notes })
 }

@@ -19,6 +19,36 @@ pub enum PerBrand {
     Each(BTreeMap<String, f64>),
 }
 
+/// A costly extra: `true` runs it with its defaults, and so does an object of its own settings.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum Extra<T> {
+    Switch(bool),
+    With(T),
+}
+
+impl<T: Clone + Default> Extra<T> {
+    /// Its settings, if it is asked for.
+    pub fn settings(extra: &Option<Self>) -> Option<T> {
+        match extra.as_ref()? {
+            Self::Switch(is_on) => is_on.then(T::default),
+            Self::With(settings) => Some(settings.clone()),
+        }
+    }
+}
+
+/// By hand, because the derived form would not name a misspelt setting.
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Extra<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let either = serde_untagged::UntaggedEnumVisitor::new().expecting("true, false, or an object of settings");
+        either
+            .bool(|is_on| Ok(Self::Switch(is_on)))
+            .map(|settings| settings.deserialize().map(Self::With))
+            .deserialize(deserializer)
+    }
+}
+
 /// What a setting may be, and how to say so.
 pub struct Bounds {
     pub range: RangeInclusive<f64>,

@@ -4,11 +4,17 @@
 
 mod analyze;
 pub mod assumptions;
+#[cfg(feature = "charts")]
+pub mod chart;
+pub mod export;
 pub mod input;
+pub mod jobs;
 #[cfg(feature = "js")]
 pub mod js;
+mod memo;
 pub mod panel;
 pub mod problem;
+//R
 pub mod simulate;
 pub mod stats;
 pub mod survey;

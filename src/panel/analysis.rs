@@ -1,191 +1,184 @@
 //! A panel and its fitted models, which answer a change of assumptions without fitting again.
 
-use super::brand::{self, Demand, Models, Sales};
-use super::ledger::Ledger;
-use super::timing::{FEWEST_REPEAT_BUYERS, Fitter, Unfit, Window};
-use super::{Assumptions, Moment, PanelBrand, PanelResult, PanelSettings, Unfitted, View};
+use super::brand_fit::{BrandFit, Wanted};
+use super::description::{CATEGORY, Description, describe, merged};
+use super::quantity::QuantityModel;
+use super::tasks::Resample;
+use super::timing::{TimingModel, Unfit};
+use super::trend::{Ends, trend};
+use super::{Assumptions, Moment, PanelBrand, PanelResult, PanelSettings, Unfitted};
+use crate::assumptions::Extra;
 use crate::input::Panel;
 use crate::input::panel::Brand;
+use crate::jobs::Jobs;
+use crate::memo::Memo;
 use crate::problem::{Result, quoted, refuse};
-use crate::stats::shares;
-use serde::{Deserialize, Serialize};
+use crate::stats::{interval, shares};
 use std::collections::BTreeMap;
 
 pub struct PanelAnalysis {
     pub panel: Panel,
-    fits: BTreeMap<String, Result<BrandFit, Unfit>>,
+    /// The chosen brands' fits, by name.
+    pub(super) fits: BTreeMap<String, Result<BrandFit, Unfit>>,
+    models: (TimingModel, QuantityModel),
+    category: Option<Brand>,
+    description: Memo<Vec<String>, Vec<Description>>,
 }
 
-struct BrandFit {
-    ledger: Ledger,
-    sales: Sales,
-    latest: Models,
-    /// By period: `None` until refitted, and `Some(None)` where no fit was possible.
-    refits: Vec<Option<Option<Models>>>,
-    /// Both views' demand, and the window and first period that it was worked out for.
-    demand: Option<((Window, usize), [Vec<Option<Demand>>; 2])>,
-}
-
-/// The refits that one brand still needs, with all that it takes to make them elsewhere.
-#[derive(Serialize, Deserialize)]
-pub struct Refit {
-    brand: Brand,
-    pub periods: Vec<u32>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Refits {
-    brand: String,
-    fits: Vec<(u32, Option<Models>)>,
-}
-
-impl Refit {
-    /// Fits each period in turn, and hands each fit on as it is made.
-    pub fn run(&self, mut deliver: impl FnMut(Refits)) {
-        let ledger = brand::ledger(&self.brand);
-        let (mut replay, mut fitter) = (ledger.replay(None), Fitter::default());
-        for &period in &self.periods {
-            let fit = Models::fit(&mut fitter, replay.until(period)).ok();
-            deliver(Refits { brand: self.brand.name.clone(), fits: vec![(period, fit)] });
-        }
-    }
-}
+const RESAMPLES: u32 = 200;
 
 impl PanelAnalysis {
     pub fn new(panel: Panel) -> Self {
-        Self { panel, fits: BTreeMap::new() }
+        Self { panel, fits: BTreeMap::new(), models: Default::default(), category: None, description: Memo::default() }
     }
 
-    /// The whole analysis, with every period refitted if the view calls for it.
-    pub fn complete(&mut self, settings: &PanelSettings) -> Result<PanelResult> {
-        let result = self.result(settings)?;
-        if result.assumptions.view == View::Restated {
-            return Ok(result);
-        }
-        for refit in self.pending_refits(&result.assumptions) {
-            refit.run(|refits| self.absorb(refits));
-        }
-        self.result(settings)
-    }
-
-    pub fn pending_refits(&self, assumptions: &Assumptions) -> Vec<Refit> {
-        let pending = |brand: &Brand| {
-            let fit = self.fits.get(&brand.name).filter(|_| assumptions.brands.contains(&brand.name))?.as_ref().ok()?;
-            let periods = (assumptions.first_period()..fit.refits.len()).filter(|&period| fit.refits[period].is_none());
-            let periods: Vec<u32> = periods.map(|period| period as u32).collect();
-            (!periods.is_empty()).then(|| Refit { brand: brand.clone(), periods })
-        };
-        self.panel.brands.iter().filter_map(pending).collect()
-    }
-
-    pub fn absorb(&mut self, refits: Refits) {
-        if let Some(Ok(fit)) = self.fits.get_mut(&refits.brand) {
-            refits.fits.into_iter().for_each(|(period, models)| fit.refits[period as usize] = Some(models));
-            fit.demand = None;
-        }
-    }
-
-    /// The results so far: as known then, periods that have not been refitted have no figure.
-    pub fn result(&mut self, settings: &PanelSettings) -> Result<PanelResult> {
+    /// With `refits`, every period is refitted even in the restated view. What `jobs` has yet to finish is null.
+    pub fn result(&mut self, settings: &PanelSettings, refits: bool, jobs: &mut Jobs) -> Result<PanelResult> {
         let assumptions = Assumptions::new(settings, &self.panel)?;
+        let promotion = super::settings::promotion(settings, &self.panel)?;
+        let models = (assumptions.timing_model, assumptions.quantity_model);
+        self.fits.retain(|name, _| self.models == models && assumptions.brands.contains(name));
+        self.models = models;
+        let wanted = Wanted { refits, thirds: settings.customers == Some(true) };
         let (mut brands, mut unfitted) = (Vec::new(), Vec::new());
         for (index, name) in assumptions.brands.iter().enumerate() {
-            let Some(brand) = self.panel.brands.iter().find(|brand| brand.name == *name) else { continue };
-            let labels = &self.panel.calendar.labels;
-            match self.fits.entry(name.clone()).or_insert_with(|| BrandFit::new(brand, labels.len())) {
-                Ok(fit) => brands.push(fit.result(&assumptions, index, labels)),
-                Err(unfit) => unfitted.push(Unfitted { name: name.clone(), reason: reason(*unfit) }),
+            let rank = self.panel.brands.iter().position(|brand| brand.name == *name).unwrap_or(0);
+            match self.fits.entry(name.clone()).or_insert_with(|| BrandFit::new(&self.panel, rank, &assumptions)) {
+                Ok(fit) => brands.push(fit.result(&assumptions, index, &self.panel.calendar.labels, wanted, jobs)),
+                Err(unfit) => unfitted.push(Unfitted { name: name.clone(), reason: unfit.to_string() }),
             }
         }
         if let ([], [first, ..]) = (&brands[..], &unfitted[..]) {
             let subject = if self.panel.brands.len() == 1 { "this panel".into() } else { quoted(&first.name) };
-            let hint =
-                "use more customers or a longer span, choose other brands, or check which column names the customer";
+            let hint = "use more customers or a longer span, choose other brands or models, or check which column names the customer";
             return refuse(format!("{subject} cannot be valued: {}", first.reason), hint);
         }
         share_out(&mut brands);
-        let (periods, households) = (self.panel.calendar.periods(), self.panel.buyers);
-        Ok(PanelResult {
-            periods,
-            households,
+        let mut result = PanelResult {
+            periods: self.panel.calendar.periods(),
+            households: self.panel.buyers,
             brands,
             unfitted,
+            description: self.describe(&assumptions.brands),
+            category: None,
+            household_model: None,
             placeholders: assumptions.placeholders.clone(),
             assumptions,
-        })
-    }
-}
-
-fn reason(unfit: Unfit) -> String {
-    match unfit {
-        Unfit::TooFewRepeatBuyers => {
-            format!("fewer than {FEWEST_REPEAT_BUYERS} customers bought it in two or more periods")
-        }
-        Unfit::NoConvergence => "the search for the model's parameters did not settle".into(),
-    }
-}
-
-impl BrandFit {
-    fn new(brand: &Brand, periods: usize) -> Result<Self, Unfit> {
-        let ledger = brand::ledger(brand);
-        let latest = Models::fit(&mut Fitter::default(), ledger.replay(None).until(periods as u32 - 1))?;
-        let mut refits = vec![None; periods];
-        // The two views end on the same fit.
-        refits[periods - 1] = Some(Some(latest));
-        Ok(Self { ledger, sales: Sales::new(brand, periods), latest, refits, demand: None })
-    }
-
-    fn result(&mut self, assumptions: &Assumptions, index: usize, labels: &[String]) -> PanelBrand {
-        let key @ (window, first) = (assumptions.window(), assumptions.first_period());
-        let refits: Vec<Option<Models>> = self.refits[first..].iter().map(|refit| refit.flatten()).collect();
-        self.demand.take_if(|(made_for, _)| *made_for != key);
-        let (_, [restated, then]) = self.demand.get_or_insert_with(|| {
-            (
-                key,
-                [&vec![Some(self.latest); refits.len()], &refits]
-                    .map(|models| brand::demand(&self.ledger, first, models, window)),
-            )
-        });
-        let (sales, margin, year) = (&self.sales, assumptions.margins[index], assumptions.year());
-        let moment = |step: usize| {
-            let period = first + step;
-            let worth = assumptions.projection() * margin * sales.mean_price(period, year);
-            let equity = |demand: Demand| worth * demand.quantity - assumptions.discounted_marketing(index);
-            let shown = if assumptions.view == View::Restated { restated[step] } else { then[step] };
-            Moment {
-                period: labels[period].clone(),
-                customer_equity: shown.map(equity),
-                known_at_start: shown.map(|demand| equity(Demand { quantity: demand.known_at_start, ..demand })),
-                dpq: shown.map(|demand| demand.quantity),
-                equity_share: None,
-                restated_equity: equity(restated[step].unwrap_or_default()),
-                as_known_then_equity: then[step].map(equity),
-                log_likelihood: refits[step].map(|models| models.timing.log_likelihood),
-                quantity: sales.quantity[period],
-                revenue: sales.revenue[period],
-                price: sales.prices[period],
-                revenue_share: None,
-                quantity_share: None,
-            }
         };
-        let evolution: Vec<Moment> = (0..refits.len()).map(moment).collect();
-        let now = restated[refits.len() - 1].unwrap_or_default();
-        PanelBrand {
-            name: assumptions.brands[index].clone(),
-            households: self.ledger.households.len(),
-            active_households: now.active,
-            customer_equity: evolution[evolution.len() - 1].restated_equity,
-            equity_share: 0.0,
-            market_share: sales.revenue.iter().rev().take(year).sum(),
-            dpq: now.quantity,
-            price: sales.mean_price(labels.len() - 1, year),
-            margin,
-            log_likelihood: self.latest.timing.log_likelihood,
-            parameters: self.latest.timing.parameters(),
-            edges: self.latest.timing.edges(),
-            quantity: self.latest.quantity,
-            evolution,
+        self.add_trends(&mut result, settings.intervals == Some(true), jobs);
+        if Extra::settings(&settings.compare_models).is_some() {
+            self.add_trials(&mut result, jobs);
         }
+        if Extra::settings(&settings.promotion).is_some() {
+            self.add_promotions(&mut result, &promotion, jobs);
+        }
+        if settings.household_model == Some(true) {
+            result.household_model = self.validate(&result, &promotion, jobs);
+        }
+        Ok(result)
+    }
+
+    /// The fitted brands, each with its place among the chosen ones.
+    pub(super) fn fitted<'a>(&'a self, assumptions: &'a Assumptions) -> impl Iterator<Item = (usize, &'a BrandFit)> {
+        assumptions
+            .brands
+            .iter()
+            .enumerate()
+            .filter_map(|(index, name)| Some((index, self.fits.get(name)?.as_ref().ok()?)))
+    }
+
+    /// All the brands as one, if there are several.
+    pub(super) fn category(&self) -> Option<&Brand> {
+        self.category.as_ref()
+    }
+
+    fn describe(&mut self, chosen: &[String]) -> Vec<Description> {
+        let Self { panel, category, description, .. } = self;
+        let periods = panel.calendar.periods();
+        if panel.brands.len() > 1 {
+            category.get_or_insert_with(|| merged(CATEGORY, panel.brands.iter(), periods));
+        }
+        let make = |_: &Vec<String>| {
+            let total = panel.brands.iter().flat_map(|brand| &brand.purchases).map(|purchase| purchase.quantity).sum();
+            let brands = chosen.iter().filter_map(|name| panel.brands.iter().find(|brand| brand.name == *name));
+            brands.chain(category.as_ref()).map(|brand| describe(brand, periods, total)).collect()
+        };
+        description.get(chosen.to_vec(), make).clone()
+    }
+
+    fn add_trends(&mut self, result: &mut PanelResult, with_intervals: bool, jobs: &mut Jobs) {
+        let assumptions = &result.assumptions;
+        let restated: Vec<_> = assumptions
+            .brands
+            .iter()
+            .filter_map(|name| Some(self.fits.get_mut(name)?.as_mut().ok()?.restated_demand(assumptions)))
+            .collect();
+        let (mut ends, mut drawn): (Vec<Ends>, Vec<Option<Vec<Ends>>>) = (Vec::new(), Vec::new());
+        for (((index, fit), brand), restated) in self.fitted(assumptions).zip(&mut result.brands).zip(restated) {
+            let worths: Vec<f64> = (assumptions.first_period()..result.periods)
+                .map(|period| fit.worth(assumptions, index, period))
+                .collect();
+            let ends_of = |demand: &Vec<super::brand::Demand>| match (demand.first(), demand.last()) {
+                (Some(first), Some(last)) => [
+                    worths[0] * first.quantity,
+                    worths[worths.len() - 1] * last.quantity,
+                    worths[worths.len() - 1] * last.known_at_start,
+                ],
+                _ => [f64::NAN; 3],
+            };
+            let (series, seed, panel_size) = (
+                fit.restated(assumptions),
+                assumptions.seed,
+                (assumptions.panel_size as usize).min(20 * self.panel.buyers),
+            );
+            let resample = || Resample {
+                buyers: fit.buyers.clone(),
+                latest: fit.latest,
+                series: series.clone(),
+                places: self.places(fit),
+                panel_size,
+                seed,
+            };
+            let draws = with_intervals
+                .then(|| {
+                    jobs.finished("Resampling households", &(fit.rank, &series, seed, panel_size), RESAMPLES, resample)
+                })
+                .flatten();
+            for (step, moment) in brand.evolution.iter_mut().enumerate() {
+                let equities = draws.iter().flatten().filter_map(|draw| {
+                    Some(worths[step] * draw.get(step)?.quantity - assumptions.discounted_marketing(index))
+                });
+                moment.interval = interval(equities);
+            }
+            ends.push(ends_of(&restated));
+            drawn.push(draws.map(|draws| draws.iter().map(ends_of).collect()));
+        }
+        let drawn: Option<Vec<Vec<Ends>>> = drawn.into_iter().collect();
+        let by_draw: Vec<Vec<Ends>> = drawn
+            .iter()
+            .flat_map(|drawn| (0..RESAMPLES as usize).map(|draw| drawn.iter().map(|own| own[draw]).collect()))
+            .collect();
+        for (index, brand) in result.brands.iter_mut().enumerate() {
+            brand.trend = trend(index, &ends, &by_draw).filter(|_| brand.evolution.len() > 1);
+        }
+    }
+
+    /// Each of a brand's households' place among all the panel's, in order of name so that row order changes nothing.
+    fn places(&self, fit: &BrandFit) -> Vec<u32> {
+        let mut ids: Vec<u32> = self
+            .category
+            .as_ref()
+            .unwrap_or(&self.panel.brands[0])
+            .purchases
+            .iter()
+            .map(|purchase| purchase.household)
+            .collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let mut place_of = vec![0; ids.last().map_or(0, |&last| last as usize + 1)];
+        ids.sort_unstable_by_key(|&id| self.panel.households.text(id));
+        ids.iter().zip(0..).for_each(|(&id, place)| place_of[id as usize] = place);
+        fit.ledger.households.iter().map(|household| place_of[household.id as usize]).collect()
     }
 }
 

@@ -1,21 +1,31 @@
-//! One brand of a panel: its sales, its fitted models, and the demand that they foresee in each period.
+//! One brand of a panel: its sales, its buyers, its fitted models, and the demand that they foresee in each period.
 
-use super::ledger::{Ledger, Snapshot};
-use super::timing::{Fitter, Timing, Unfit, Window};
-use crate::input::panel::{Brand, Visit};
-use crate::stats::random_effects::RandomEffects;
+use super::ledger::{History, Ledger, Snapshot};
+use super::quantity::{Quantity, QuantityModel, Spender};
+use super::timing::{Fitter, Outlook, Timing, TimingModel, Unfit, Window};
+use crate::input::panel::{Brand, Calendar, Visit};
 use serde::{Deserialize, Serialize};
+
+/// A brand's purchases on the clock that a model counts by.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Buyers {
+    pub visits: Vec<Visit>,
+    /// Each period's last tick.
+    pub ends: Vec<u32>,
+    pub ticks_per_period: f64,
+}
 
 /// When households buy, and how much.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Models {
     pub timing: Timing,
-    pub quantity: RandomEffects,
+    pub quantity: Quantity,
 }
 
 /// A brand's totals, period by period.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sales {
+    pub buyers: Vec<f64>,
     pub quantity: Vec<f64>,
     pub revenue: Vec<f64>,
     /// A period without sales keeps the price before it; there is none before the first sale.
@@ -23,34 +33,90 @@ pub struct Sales {
 }
 
 /// What a brand's households are expected to buy, as seen at the end of one period.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Demand {
     /// DPQ: `Σ DET·PQ`.
     pub quantity: f64,
     /// The part of it from households that had bought by the end of the warm-up.
     pub known_at_start: f64,
-    /// `Σ PACT`.
-    pub active: f64,
 }
 
-pub fn ledger(brand: &Brand) -> Ledger {
-    Ledger::new(brand.purchases.iter().map(|purchase| Visit {
-        household: purchase.household,
-        tick: purchase.period,
-        quantity: purchase.quantity,
-    }))
+/// Which periods to value, and how.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    /// The last tick of each.
+    pub ends: Vec<u32>,
+    /// The models for each.
+    pub models: Vec<Option<Models>>,
+    pub window: Window,
+}
+
+/// Households with one history, and what is expected of each.
+pub struct Prospect<'a> {
+    pub history: &'a History,
+    pub outlook: Outlook,
+    /// `DET·PQ` of them all.
+    pub demand: f64,
+}
+
+impl Buyers {
+    /// The continuous models count days where the file has dates.
+    pub fn new(brand: &Brand, calendar: &Calendar, model: TimingModel) -> Self {
+        if model == TimingModel::BgBb || calendar.last_days.is_empty() {
+            let visits = brand.purchases.iter().map(|purchase| Visit {
+                household: purchase.household,
+                tick: purchase.period,
+                quantity: purchase.quantity,
+            });
+            return Self {
+                visits: visits.collect(),
+                ends: (0..calendar.periods() as u32).collect(),
+                ticks_per_period: 1.0,
+            };
+        }
+        Self {
+            visits: brand.days.clone(),
+            ends: calendar.last_days.iter().map(|&day| day.into()).collect(),
+            ticks_per_period: calendar.days_per_period(),
+        }
+    }
+
+    pub fn ledger(&self) -> Ledger {
+        Ledger::new(self.visits.iter().copied())
+    }
 }
 
 impl Models {
-    pub fn fit(fitter: &mut Fitter, snapshot: &Snapshot) -> Result<Self, Unfit> {
-        Ok(Self { timing: fitter.fit(snapshot)?, quantity: RandomEffects::fit(&snapshot.quantities, snapshot.within) })
+    pub fn fit(
+        fitter: &mut Fitter,
+        quantity: QuantityModel,
+        ledger: &Ledger,
+        snapshot: &Snapshot,
+        weights: Option<&[f64]>,
+    ) -> Result<Self, Unfit> {
+        Ok(Self {
+            timing: fitter.fit(snapshot)?,
+            quantity: quantity.fit(snapshot, || spenders(ledger, snapshot.tick, weights))?,
+        })
     }
+}
+
+pub fn spenders(ledger: &Ledger, tick: u32, weights: Option<&[f64]>) -> Vec<Spender> {
+    let households = ledger.households_at(tick).into_iter().enumerate();
+    households
+        .map(|(index, own)| Spender {
+            purchases: own.purchases,
+            mean: own.mean_quantity,
+            households: weights.map_or(1.0, |weights| weights[index]),
+        })
+        .collect()
 }
 
 impl Sales {
     pub fn new(brand: &Brand, periods: usize) -> Self {
-        let (mut quantity, mut revenue) = (vec![0.0; periods], vec![0.0; periods]);
+        let [mut buyers, mut quantity, mut revenue] = [(); 3].map(|()| vec![0.0; periods]);
         for purchase in &brand.purchases {
+            buyers[purchase.period as usize] += 1.0;
             quantity[purchase.period as usize] += purchase.quantity;
             revenue[purchase.period as usize] += purchase.spend;
         }
@@ -58,7 +124,7 @@ impl Sales {
             *price = (quantity > 0.0).then(|| revenue / quantity).or(*price);
             Some(*price)
         });
-        Self { prices: prices.collect(), quantity, revenue }
+        Self { prices: prices.collect(), buyers, quantity, revenue }
     }
 
     /// The simple mean of the period prices over the `span` periods up to and including `period`.
@@ -66,32 +132,57 @@ impl Sales {
         let prices = self.prices[(period + 1).saturating_sub(span)..=period].iter().flatten();
         crate::stats::weighted_mean(prices.map(|&price| (1.0, price))).unwrap_or(0.0)
     }
+
+    /// A price for every period, fit to take the logarithm of: a gap or a giveaway takes the nearest price before it.
+    pub fn positive_prices(&self) -> Vec<f64> {
+        let positive = || self.prices.iter().map(|price| price.filter(|&price| price > 0.0));
+        let carried = positive().scan(positive().flatten().next().unwrap_or(1.0), |last, price| {
+            *last = price.unwrap_or(*last);
+            Some(*last)
+        });
+        carried.collect()
+    }
 }
 
-/// Demand at the end of each period from `first`, under that period's entry in `models`.
-pub fn demand(ledger: &Ledger, first: usize, models: &[Option<Models>], window: Window) -> Vec<Option<Demand>> {
-    let mut replay = ledger.replay(None);
-    let mut period = first as u32;
-    let mut series = Vec::with_capacity(models.len());
-    // A run of periods with the same models shares one forecast.
-    for run in models.chunk_by(|a, b| a == b) {
-        let mut forecast =
-            run[0].map(|models| (models.quantity, models.timing.forecast(period + run.len() as u32, window)));
-        for _ in run {
-            series.push(forecast.as_mut().map(|(quantity, forecast)| {
-                let mut demand = Demand::default();
-                for history in &replay.until(period).histories {
-                    let outlook = forecast.of(history);
-                    let each = quantity.predict(f64::from(history.repeats + 1), history.quantity / history.households);
-                    let expected = history.households * outlook.purchases * each;
-                    demand.quantity += expected;
-                    demand.known_at_start += if (period - history.observed) as usize <= first { expected } else { 0.0 };
-                    demand.active += history.households * outlook.active;
-                }
-                demand
-            }));
-            period += 1;
+impl Series {
+    /// `summarise` of each period's households, for each period that has models.
+    pub fn map<T>(
+        &self,
+        ledger: &Ledger,
+        weights: Option<&[f64]>,
+        mut summarise: impl FnMut(u32, &mut dyn Iterator<Item = Prospect>) -> T,
+    ) -> Vec<Option<T>> {
+        let (mut replay, mut series) = (ledger.replay(weights), Vec::with_capacity(self.ends.len()));
+        // A run of periods with the same models shares one forecast.
+        for run in self.models.chunk_by(|a, b| a == b) {
+            let ends = &self.ends[series.len()..][..run.len()];
+            let mut forecast =
+                run[0].map(|models| (models.quantity, models.timing.forecast(ends[ends.len() - 1], self.window)));
+            for &end in ends {
+                series.push(forecast.as_mut().map(|(quantity, forecast)| {
+                    let mut prospects = replay.until(end).histories.iter().map(|history| {
+                        let outlook = forecast.of(history);
+                        let each = quantity.predict(history.repeats + 1, history.quantity / history.households);
+                        Prospect { history, outlook, demand: history.households * outlook.purchases * each }
+                    });
+                    summarise(end, &mut prospects)
+                }));
+            }
         }
+        series
     }
-    series
+
+    pub fn demand(&self, ledger: &Ledger, weights: Option<&[f64]>) -> Vec<Option<Demand>> {
+        self.map(ledger, weights, |end, prospects| {
+            prospects.fold(Demand::default(), |sum, Prospect { history, demand, .. }| Demand {
+                quantity: sum.quantity + demand,
+                known_at_start: sum.known_at_start + if end - history.observed <= self.ends[0] { demand } else { 0.0 },
+            })
+        })
+    }
+
+    /// The same periods, all under `models`.
+    pub fn restated(&self, models: Models) -> Self {
+        Self { models: vec![Some(models); self.ends.len()], ..self.clone() }
+    }
 }

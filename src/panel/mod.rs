@@ -1,14 +1,37 @@
-//! A purchase panel into customer equity over time (Yoo, Hanssens & Kim 2011).
+//! A purchase panel into customer equity over time, and the effect of promotions (Yoo, Hanssens & Kim 2011).
 
 mod analysis;
-pub mod bgbb;
 pub mod brand;
+mod brand_fit;
+pub mod comparison;
+pub mod customers;
+pub mod description;
+mod extras;
+pub mod household_model;
 pub mod ledger;
+pub mod promotion;
+pub mod quantity;
 mod result;
-pub mod search;
 mod settings;
+mod tasks;
 pub mod timing;
+pub mod trend;
+pub mod validation;
 
-pub use analysis::{PanelAnalysis, Refit, Refits};
+pub use analysis::PanelAnalysis;
+pub use extras::{CustomerList, HouseholdStory};
 pub use result::*;
-pub use settings::{Assumptions, Forever, Horizon, PanelSettings, View};
+pub use settings::{Assumptions, ComparisonSettings, Forever, Horizon, PanelSettings, View};
+
+use crate::jobs::{Order, Packed};
+
+/// Runs `order` if it is for one of the panel's tasks.
+pub fn work(order: &Order, deliver: &mut dyn FnMut(u32, Packed)) {
+    order.run_as::<tasks::Refit>(deliver);
+    order.run_as::<tasks::Resample>(deliver);
+    order.run_as::<comparison::Compare>(deliver);
+    order.run_as::<promotion::Lasting>(deliver);
+    order.run_as::<promotion::Bootstrap>(deliver);
+    order.run_as::<promotion::Placebo>(deliver);
+    order.run_as::<validation::Validate>(deliver);
+}

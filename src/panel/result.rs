@@ -1,8 +1,13 @@
 //! The results of a panel analysis.
 
 use super::Assumptions;
+use super::comparison::ModelTrial;
+use super::customers::Customer;
+use super::description::Description;
+use super::promotion::Promotion;
 use super::timing::Edge;
-use crate::stats::random_effects::RandomEffects;
+use super::trend::Trend;
+use super::validation::HouseholdModel;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -16,6 +21,12 @@ pub struct PanelResult {
     pub brands: Vec<PanelBrand>,
     /// Chosen brands that have no figures, and why.
     pub unfitted: Vec<Unfitted>,
+    /// Each chosen brand, and then the whole category.
+    pub description: Vec<Description>,
+    /// With `compareModels`, and more than one brand in the file: the same trials for all brands as one.
+    pub category: Option<Trials>,
+    /// With `householdModel`.
+    pub household_model: Option<HouseholdModel>,
     pub placeholders: Vec<String>,
     #[cfg_attr(feature = "js", tsify(type = "PanelAssumptions"))]
     pub assumptions: Assumptions,
@@ -28,12 +39,24 @@ pub struct Unfitted {
     pub reason: String,
 }
 
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Trials {
+    /// With `compareModels`: BG/BB, BG/NBD and Pareto/NBD.
+    pub models: Vec<ModelTrial>,
+    /// With `compareModels`: Normal/Normal and Gamma-Gamma.
+    pub quantity_models: Vec<ModelTrial>,
+}
+
 /// A brand at the end of the last period. Shares are among the brands in the result.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct PanelBrand {
     pub name: String,
+    /// Its place in the whole file by revenue, from 0.
+    pub rank: usize,
     pub households: usize,
     /// The sum of the households' chances of being active.
     pub active_households: f64,
@@ -49,8 +72,20 @@ pub struct PanelBrand {
     pub log_likelihood: f64,
     /// Null where the fit is on an edge that makes one infinite or leaves it undetermined.
     pub parameters: BTreeMap<String, Option<f64>>,
+    pub standard_errors: BTreeMap<String, Option<f64>>,
     pub edges: Vec<Edge>,
-    pub quantity: RandomEffects,
+    /// Whether the data show, at 5%, that anyone drops out.
+    pub shows_dropout: bool,
+    pub quantity_parameters: BTreeMap<String, Option<f64>>,
+    pub quantity_standard_errors: BTreeMap<String, Option<f64>>,
+    /// Null for a brand that had no customers at the end of the warm-up.
+    pub trend: Option<Trend>,
+    /// With `customers`: every household, most valuable first.
+    pub customers: Vec<Customer>,
+    #[serde(flatten)]
+    pub trials: Trials,
+    /// With `promotion`.
+    pub promotion: Option<Promotion>,
     /// From the last warm-up period to the end.
     pub evolution: Vec<Moment>,
 }
@@ -68,6 +103,10 @@ pub struct Moment {
     pub dpq: Option<f64>,
     pub equity_share: Option<f64>,
     pub restated_equity: f64,
+    /// With `intervals`: 95%, for the restated equity.
+    pub interval: Option<[f64; 2]>,
+    /// With `customers`: equity before marketing costs, from the least active third of households to the most.
+    pub by_activity: Option<[f64; 3]>,
     /// Null unless every period was refitted.
     pub as_known_then_equity: Option<f64>,
     /// Of the fit to the data up to this period, where one was made.

@@ -1,7 +1,9 @@
 //! What the user may set for a panel, and the same with every default filled in and checked.
 
-use super::timing::Window;
-use crate::assumptions::{self as shared, Bounds, PerBrand};
+use super::promotion::PromotionSettings;
+use super::quantity::QuantityModel;
+use super::timing::{TimingModel, Window};
+use crate::assumptions::{self as shared, Bounds, Extra, PerBrand};
 use crate::input::Panel;
 use crate::input::cell::band::Period;
 use crate::input::panel::PanelMapping;
@@ -35,7 +37,29 @@ pub struct PanelSettings {
     pub panel_size: Option<f64>,
     /// Money a year, for the whole market.
     pub marketing_cost: Option<PerBrand>,
+    /// By default BG/BB.
+    pub timing_model: Option<TimingModel>,
+    /// By default Normal/Normal.
+    pub quantity_model: Option<QuantityModel>,
+    /// Resamples households, for a band round the series and a verdict on its trend.
+    pub intervals: Option<bool>,
+    /// Splits equity by the chance of being active, and lists every household.
+    pub customers: Option<bool>,
+    /// Tries every model on a holdout.
+    pub compare_models: Option<Extra<ComparisonSettings>>,
+    pub promotion: Option<Extra<PromotionSettings>>,
+    /// Fits the appendix's model of brand choice, incidence and quantity.
+    pub household_model: Option<bool>,
+    pub seed: Option<u32>,
     pub mapping: Option<PanelMapping>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct ComparisonSettings {
+    /// By default the first two thirds.
+    pub calibration_periods: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +104,11 @@ pub struct Assumptions {
     pub periods_per_year: f64,
     pub population: f64,
     pub panel_size: f64,
+    pub timing_model: TimingModel,
+    pub quantity_model: QuantityModel,
+    pub calibration_periods: u32,
+    pub paper_settings: bool,
+    pub seed: u32,
     /// The settings that stand in for a figure that only the user knows.
     pub placeholders: Vec<String>,
 }
@@ -123,6 +152,15 @@ impl Assumptions {
                 format!("the file itself holds {} households", panel.buyers),
             );
         }
+        let calibration_periods = Extra::settings(&settings.compare_models)
+            .and_then(|own| own.calibration_periods)
+            .unwrap_or((2 * periods).div_ceil(3).min(periods - 1));
+        if !(2..periods).contains(&calibration_periods) {
+            return refuse(
+                format!("calibrationPeriods cannot be {calibration_periods}"),
+                format!("it must be from 2 to {}, to leave a holdout", periods - 1),
+            );
+        }
         let unit = panel.calendar.unit;
         let unset = [
             ("margin", margins.contains(&None)),
@@ -144,6 +182,11 @@ impl Assumptions {
             )?,
             population: shared::PEOPLE.or("population", settings.population, panel_size)?,
             panel_size,
+            timing_model: settings.timing_model.unwrap_or_default(),
+            quantity_model: settings.quantity_model.unwrap_or_default(),
+            calibration_periods,
+            paper_settings: paper,
+            seed: settings.seed.unwrap_or(shared::SEED),
             placeholders: unset.iter().filter(|(_, unset)| *unset).map(|(name, _)| name.to_string()).collect(),
         })
     }
@@ -170,6 +213,23 @@ impl Assumptions {
     pub fn discounted_marketing(&self, brand: usize) -> f64 {
         self.marketing_costs[brand] * shared::annuity(self.discount_rate, self.horizon_years)
     }
+}
+
+/// The promotion settings, checked, with the shocked variable spelled as the data spells it.
+pub fn promotion(settings: &PanelSettings, panel: &Panel) -> Result<PromotionSettings> {
+    const CUT: Bounds = Bounds { range: 0.001..=0.95, expected: "a fraction from 0.001 to 0.95, such as 0.3 for 30%" };
+    const LAGS: Bounds = Bounds { range: 1.0..=4.0, expected: "from 1 to 4" };
+    const SHOCK: Bounds = Bounds { range: 1e-9..=1e30, expected: "above 0" };
+    let mut own = Extra::settings(&settings.promotion).unwrap_or_default();
+    CUT.or("priceCut", own.price_cut, 0.0)?;
+    LAGS.or("lags", own.lags.map(f64::from), 0.0)?;
+    SHOCK.or("shock", own.shock, 0.0)?;
+    let names = panel.marketing_names();
+    own.variable = own
+        .shocked()
+        .map(|name| shared::find("marketing variable", &names, name).map(|index| names[index].clone()))
+        .transpose()?;
+    Ok(own)
 }
 
 fn chosen_brands(settings: &PanelSettings, all: &[String]) -> Result<Vec<usize>> {

@@ -1,6 +1,6 @@
 //! A grocery panel in which households follow BG/BB for each brand, and buy more while a price is cut.
 
-use super::Dice;
+use crate::stats::random::Dice;
 use serde::Serialize;
 use std::fmt::Write;
 

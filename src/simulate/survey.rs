@@ -1,6 +1,6 @@
 //! A brand survey whose respondents choose by a known logit.
 
-use super::Dice;
+use crate::stats::random::Dice;
 use crate::stats::{dot, softmax};
 use serde::Serialize;
 use std::fmt::Write;

@@ -1,11 +1,17 @@
 //! Numbers into estimates. Nothing here knows about marketing.
 
+pub mod adf;
+pub mod glm;
 pub mod gram;
 pub mod logit;
 pub mod newton;
 pub mod pca;
+pub mod quadrature;
+pub mod random;
 pub mod random_effects;
+pub mod regression;
 pub mod special;
+pub mod var;
 pub mod varimax;
 
 /// `Σ aᵢbᵢ`, in four running sums so that it compiles to SIMD.
@@ -40,4 +46,18 @@ pub fn softmax(values: &mut [f64]) -> f64 {
     let total: f64 = values.iter().sum();
     values.iter_mut().for_each(|value| *value /= total);
     top + total.ln()
+}
+
+/// The value below which `share` of `sorted` lies, interpolating between neighbours.
+pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let position = share * (sorted.len() - 1) as f64;
+    let (low, high) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    low + position.fract() * (high - low)
+}
+
+/// The middle 95% of the finite values among `draws`, if there are enough of them to tell.
+pub fn interval(draws: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+    let mut draws: Vec<f64> = draws.into_iter().filter(|draw| draw.is_finite()).collect();
+    draws.sort_unstable_by(f64::total_cmp);
+    (draws.len() >= 40).then(|| [0.025, 0.975].map(|share| quantile(&draws, share)))
 }

@@ -14,8 +14,6 @@ pub struct Groups {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct RandomEffects {
     pub mean: f64,
     pub between_variance: f64,
@@ -45,9 +43,15 @@ impl RandomEffects {
         if self.within_variance == 0.0 { 1.0 } else { signal / (signal + self.within_variance) }
     }
 
-    /// `ρ·own + (1 − ρ)·μ`.
-    pub fn predict(&self, size: f64, own_mean: f64) -> f64 {
-        self.mean + self.reliability(size) * (own_mean - self.mean)
+    /// Of the mean and the two variances, from the expected information.
+    pub fn standard_errors(&self, groups: &[Groups]) -> [Option<f64>; 3] {
+        let total = |g: &Groups| self.within_variance + g.size * self.between_variance;
+        let sum = |term: &dyn Fn(&Groups) -> f64| groups.iter().map(|g| g.count * term(g)).sum::<f64>();
+        let [between, mixed, shared] = [2, 1, 0].map(|power| sum(&|g| g.size.powi(power) / total(g).powi(2)) / 2.0);
+        let within = shared + sum(&|g| g.size - 1.0) / (2.0 * self.within_variance.powi(2));
+        let determinant = between * within - mixed * mixed;
+        [1.0 / sum(&|g| g.size / total(g)), within / determinant, between / determinant]
+            .map(|variance| Some(variance.sqrt()).filter(|error| error.is_finite()))
     }
 }
 
@@ -96,6 +100,6 @@ mod tests {
     #[test]
     fn with_no_variance_within_a_group_keeps_its_own_mean() {
         let fit = RandomEffects::fit(&[Groups { size: 3.0, count: 5.0, mean: 2.0, scatter: 4.0 }], 0.0);
-        assert_eq!(fit.predict(3.0, 9.0), 9.0);
+        assert_eq!(fit.reliability(3.0), 1.0);
     }
 }

@@ -6,6 +6,10 @@ use statrs::function::gamma::checked_gamma_ur;
 /// The normal quantile of a two-sided 95% interval.
 pub const Z_95: f64 = 1.959_963_984_540_054;
 
+pub fn normal_cdf(z: f64) -> f64 {
+    special::Error::compl_error(-z / std::f64::consts::SQRT_2) / 2.0
+}
+
 /// `P(χ² > statistic)`.
 pub fn chi_squared_tail(statistic: f64, degrees: usize) -> f64 {
     checked_gamma_ur(degrees as f64 / 2.0, statistic / 2.0).unwrap_or(if statistic > 0.0 { 0.0 } else { 1.0 })

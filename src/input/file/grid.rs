@@ -165,7 +165,8 @@ fn tidied(mut text: &str) -> &str {
             c.is_whitespace() || c.is_control() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}')
         });
         let quoted = text.strip_prefix("=\"").or(text.strip_prefix('"')).and_then(|rest| rest.strip_suffix('"'));
-        let marked = text.strip_prefix('\'').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'));
+        let marked =
+            text.strip_prefix('\'').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || "=+-@".contains(c)));
         match quoted.filter(|inner| !inner.contains('"')).or(marked) {
             Some(inner) => text = inner,
             None => return text,

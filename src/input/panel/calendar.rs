@@ -36,6 +36,15 @@ impl Calendar {
         self.unit.map_or("period", Period::name)
     }
 
+    pub fn days_per_period(&self) -> f64 {
+        match self.unit {
+            Some(Period::Day) => 1.0,
+            Some(Period::Week) => 7.0,
+            Some(unit) => 365.25 / unit.in_a_year(),
+            None => self.last_days.last().map_or(1.0, |&last| (f64::from(last) + 1.0) / self.periods() as f64),
+        }
+    }
+
     pub(super) fn period_of(&self, date: NaiveDate) -> Option<usize> {
         let day = u16::try_from(date.to_epoch_days() - self.first_day?).ok()?;
         Some(self.last_days.partition_point(|&last| last < day)).filter(|&period| period < self.periods())

@@ -86,6 +86,15 @@ pub fn read(table: &Table, marketing: Option<&Table>, mapping: &PanelMapping) ->
     (reading, panel.map_err(|refusal| refusal.in_file(&table.file)))
 }
 
+impl Panel {
+    /// The marketing series that could be shocked.
+    pub fn marketing_names(&self) -> Vec<String> {
+        let names: std::collections::BTreeSet<&String> =
+            self.brands.iter().flat_map(|brand| brand.marketing.keys()).collect();
+        names.into_iter().filter(|name| *name != REGULAR_PRICE).cloned().collect()
+    }
+}
+
 impl Brand {
     pub fn revenue(&self) -> f64 {
         self.purchases.iter().map(|purchase| purchase.spend).sum()

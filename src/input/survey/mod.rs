@@ -5,6 +5,7 @@ mod detect;
 mod doubts;
 mod grids;
 mod mapping;
+pub mod outline;
 mod read;
 mod screen;
 mod values;

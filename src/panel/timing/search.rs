@@ -8,39 +8,18 @@ use nalgebra::DVector;
 
 pub type Point = [f64; 4];
 
-/// A parameter and its first two derivatives in its angle.
-#[derive(Clone, Copy)]
-pub struct Angle {
-    pub value: f64,
-    pub slope: f64,
-    pub curve: f64,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Peak {
     pub at: Point,
     pub log_likelihood: f64,
 }
 
-/// Keeps logarithms finite on an edge, and is too small to move any result.
-const MARGIN: f64 = 1e-10;
 /// A parameter this near to 0 or 1 is on its edge.
 pub const EDGE: f64 = 1e-7;
 const SEARCH: Search = Search { tolerance: 1e-9, longest_step: 0.25 };
 
-impl Angle {
-    pub fn new(angle: f64) -> Self {
-        let (scale, (sin, cos)) = (1.0 - 2.0 * MARGIN, angle.sin_cos());
-        Self {
-            value: MARGIN + scale * sin * sin,
-            slope: 2.0 * scale * sin * cos,
-            curve: 2.0 * scale * (cos * cos - sin * sin),
-        }
-    }
-
-    pub fn of(value: f64) -> f64 {
-        value.clamp(0.0, 1.0).sqrt().asin()
-    }
+pub fn angle(share: f64) -> f64 {
+    share.clamp(0.0, 1.0).sqrt().asin()
 }
 
 impl Peak {

@@ -1,0 +1,136 @@
+//! A survey's columns gathered into the questions that a person sees, and the edits made to a whole question.
+
+use super::grids::split;
+use super::{SurveyColumn, SurveyMapping, SurveyReading, SurveyRole as Role};
+use std::collections::BTreeMap;
+
+/// One column, or the columns of one grid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub title: String,
+    /// `None` if it is not used.
+    pub role: Option<Role>,
+    /// Positions in the preview.
+    pub columns: Vec<usize>,
+    /// The mapping's entry for each column, if it is used.
+    pub entries: Vec<SurveyColumn>,
+}
+
+impl SurveyReading {
+    pub fn outline(&self) -> Vec<Question> {
+        let entries: BTreeMap<&str, &SurveyColumn> =
+            self.mapping.columns.iter().map(|entry| (entry.column.as_str(), entry)).collect();
+        let (mut questions, mut places) = (Vec::<Question>::new(), BTreeMap::new());
+        for (index, column) in self.preview.columns.iter().enumerate() {
+            let (entry, stem) =
+                (entries.get(column.name.as_str()).copied(), split(&column.wording).map(|(stem, _)| stem));
+            let role = entry.map(|entry| entry.role);
+            let grid = match role {
+                Some(Role::Rating) => entry.map(SurveyColumn::driver_name),
+                Some(Role::Intention) => Some(""),
+                Some(_) => None,
+                None => stem,
+            };
+            let place = grid.map_or(questions.len(), |grid| *places.entry((role, grid)).or_insert(questions.len()));
+            match questions.get_mut(place) {
+                Some(question) => {
+                    question.title = stem.filter(|stem| !stem.is_empty()).unwrap_or(&question.title).into()
+                }
+                None => questions.push(Question {
+                    title: column.wording.clone(),
+                    role,
+                    columns: Vec::new(),
+                    entries: Vec::new(),
+                }),
+            }
+            questions[place].columns.push(index);
+            questions[place].entries.extend(entry.cloned());
+        }
+        questions
+    }
+
+    /// The mapping with `question` in another role, and its drivers and brands named after its headers.
+    pub fn with_role(&self, question: &Question, role: Option<Role>) -> SurveyMapping {
+        let mut mapping = self.mapping.clone();
+        let columns = || question.columns.iter().map(|&index| &self.preview.columns[index]);
+        mapping.columns.retain(|entry| columns().all(|column| column.name != entry.column));
+        let Some(role) = role else { return mapping };
+        if !matches!(role, Role::Rating | Role::Relationship | Role::Segment | Role::LastBrand | Role::NextBrand)
+            && (role != Role::Intention || question.columns.len() > 1)
+        {
+            mapping.columns.retain(|entry| entry.role != role);
+        }
+        let is_long = mapping.has(Role::RatedBrand);
+        for (index, column) in columns().enumerate() {
+            let (stem, item) =
+                split(&column.wording).filter(|_| !is_long).unwrap_or((&column.wording, &column.wording));
+            let known = question.entries.get(index).and_then(|entry| entry.brand.clone());
+            let driver = if role == Role::Relationship && !super::grids::is_last_brand(item) { item } else { stem };
+            mapping.columns.push(SurveyColumn {
+                driver: role.has_driver().then(|| driver.into()),
+                brand: (role.has_brand() && !is_long).then(|| known.unwrap_or(item.into())),
+                ..SurveyColumn::new(&column.name, role)
+            });
+        }
+        mapping
+    }
+
+    /// The brands that have columns of their own, and any that answers count as.
+    pub fn brands(&self) -> Vec<String> {
+        let mut brands: Vec<String> = Vec::new();
+        let named = self.mapping.columns.iter().filter_map(|entry| entry.brand.as_ref());
+        for brand in named.chain(self.brand_answers.iter().filter_map(|answer| answer.brand.as_ref())) {
+            brands.extend((!brands.contains(brand)).then(|| brand.clone()));
+        }
+        brands
+    }
+
+    /// The mapping with a brand under a new name. If another brand has that name, they merge and its ratings serve.
+    pub fn with_brand_renamed(&self, old: &str, new: &str) -> SurveyMapping {
+        let mut mapping = self.mapping.clone();
+        let merges = new == "Other" || self.brands().iter().any(|brand| brand == new && brand != old);
+        mapping.columns.retain(|entry| !(merges && entry.brand.as_deref() == Some(old)));
+        mapping
+            .columns
+            .iter_mut()
+            .filter(|entry| entry.brand.as_deref() == Some(old))
+            .for_each(|entry| entry.brand = Some(new.into()));
+        let answers = self.brand_answers.iter().filter(|answer| answer.brand.as_deref() == Some(old));
+        mapping.brands.extend(answers.map(|answer| (answer.text.clone(), Some(new.into()))));
+        mapping
+    }
+
+    /// Each label or code of a question, and the number that it stands for, lowest first.
+    pub fn labels(&self, question: &Question) -> Vec<(String, Option<f64>)> {
+        let mut labels = question.entries.first().map(|entry| entry.values.clone()).unwrap_or_default();
+        let rate = question
+            .entries
+            .first()
+            .filter(|entry| entry.role == Role::Frequency)
+            .and_then(|entry| entry.per)
+            .map_or(1.0, |per| per.in_a_year());
+        for answers in question.columns.iter().map(|&index| &self.preview.columns[index].answers) {
+            for answer in answers {
+                let number = crate::input::cell::number::parse(answer).map(|number| {
+                    number.under(self.mapping.decimal_mark.unwrap_or(crate::input::cell::number::DecimalMark::Point))
+                });
+                if number.is_none() || answers.len() <= 12 {
+                    labels.entry(answer.clone()).or_insert(number.map(|number| number * rate));
+                }
+            }
+        }
+        let mut labels: Vec<_> = labels.into_iter().collect();
+        labels.sort_by(|a, b| a.1.unwrap_or(f64::MAX).total_cmp(&b.1.unwrap_or(f64::MAX)));
+        labels
+    }
+}
+
+impl SurveyMapping {
+    /// Changes the entry of each of a question's columns.
+    pub fn change(&mut self, question: &Question, change: impl FnMut(&mut SurveyColumn)) {
+        self.columns
+            .iter_mut()
+            .filter(|entry| question.entries.iter().any(|own| own.column == entry.column))
+            .for_each(change);
+    }
+}

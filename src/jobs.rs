@@ -1,0 +1,146 @@
+//! Long calculations, in numbered steps that can run here or in other workers and be picked up where they stopped.
+//!
+//! An analysis asks for a job's outcomes and uses those that are in. A step's outcome depends only on the job and
+//! the step's number, so results do not depend on where it ran.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+pub trait Task: Serialize + DeserializeOwned {
+    /// Tells a worker which task it has been sent.
+    const NAME: &'static str;
+    type Outcome: Serialize + DeserializeOwned;
+
+    fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome));
+}
+
+/// Identifies a job by its task and inputs.
+pub type Key = u64;
+
+#[derive(Default)]
+pub struct Jobs {
+    /// `None` runs each job at once, to its end.
+    workers: Option<Workers>,
+    /// Counts changes of data, so that a late outcome for old data matches no job.
+    epoch: u32,
+    /// Least recently wanted first.
+    outcomes: Vec<(Key, BTreeMap<u32, Packed>)>,
+    tickets: Vec<Ticket>,
+}
+
+/// What the page's other workers can take on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Workers {
+    pub idle: usize,
+    /// Jobs that are running, or that the user cancelled.
+    pub taken: Vec<Key>,
+}
+
+/// A job that is wanted and not finished.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ticket {
+    pub key: Key,
+    pub label: String,
+    pub done: usize,
+    pub steps: usize,
+    /// Given if an idle worker should start on it.
+    pub order: Option<Order>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    task: String,
+    inputs: Packed,
+    steps: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Packed(#[serde(with = "serde_bytes")] Vec<u8>);
+
+const MOST_KEPT: usize = 200;
+
+impl Jobs {
+    /// From now on, jobs are handed to `workers`.
+    pub fn defer_to(&mut self, workers: Workers) {
+        self.workers = Some(workers);
+        self.tickets.clear();
+    }
+
+    pub fn take_tickets(&mut self) -> Vec<Ticket> {
+        std::mem::take(&mut self.tickets)
+    }
+
+    pub fn forget(&mut self) {
+        self.epoch += 1;
+        self.outcomes.clear();
+    }
+
+    pub fn absorb(&mut self, key: Key, outcomes: Vec<(u32, Packed)>) {
+        if let Some((_, known)) = self.outcomes.iter_mut().find(|(other, _)| *other == key) {
+            known.extend(outcomes);
+        }
+    }
+
+    /// The outcome of each of `steps` that is in. `inputs` must cover all that `task` depends on, apart from the data.
+    pub fn outcomes<T: Task>(
+        &mut self,
+        label: &str,
+        inputs: &impl Serialize,
+        steps: Range<u32>,
+        task: impl FnOnce() -> T,
+    ) -> Vec<Option<T::Outcome>> {
+        // JavaScript's numbers hold 53 bits.
+        let key = foldhash::quality::FixedState::default().hash_one((T::NAME, self.epoch, Packed::new(inputs).0)) >> 11;
+        let mut known =
+            self.outcomes.extract_if(.., |(other, _)| *other == key).next().map(|(_, known)| known).unwrap_or_default();
+        let missing: Vec<u32> = steps.clone().filter(|step| !known.contains_key(step)).collect();
+        match &mut self.workers {
+            _ if missing.is_empty() || self.tickets.iter().any(|ticket| ticket.key == key) => {}
+            None => task().run(&missing, &mut |step, outcome| drop(known.insert(step, Packed::new(&outcome)))),
+            Some(workers) => {
+                let (done, starts) = (steps.len() - missing.len(), workers.idle > 0 && !workers.taken.contains(&key));
+                workers.idle -= usize::from(starts);
+                let order =
+                    starts.then(|| Order { task: T::NAME.into(), inputs: Packed::new(&task()), steps: missing });
+                self.tickets.push(Ticket { key, label: label.into(), done, steps: steps.len(), order });
+            }
+        }
+        let outcomes = steps.map(|step| known.get(&step).and_then(Packed::open)).collect();
+        self.outcomes.drain(..self.outcomes.len().saturating_sub(MOST_KEPT));
+        self.outcomes.push((key, known));
+        outcomes
+    }
+
+    /// All the outcomes, once the last is in.
+    pub fn finished<T: Task>(
+        &mut self,
+        label: &str,
+        inputs: &impl Serialize,
+        steps: u32,
+        task: impl FnOnce() -> T,
+    ) -> Option<Vec<T::Outcome>> {
+        self.outcomes(label, inputs, 0..steps, task).into_iter().collect()
+    }
+}
+
+impl Order {
+    /// Runs the order if it is for a `T`.
+    pub fn run_as<T: Task>(&self, deliver: &mut dyn FnMut(u32, Packed)) {
+        if let Some(task) = Some(&self.inputs).filter(|_| self.task == T::NAME).and_then(Packed::open::<T>) {
+            task.run(&self.steps, &mut |step, outcome| deliver(step, Packed::new(&outcome)));
+        }
+    }
+}
+
+impl Packed {
+    fn new(value: &impl Serialize) -> Self {
+        Self(postcard::to_allocvec(value).unwrap_or_default())
+    }
+
+    fn open<T: DeserializeOwned>(&self) -> Option<T> {
+        postcard::from_bytes(&self.0).ok()
+    }
+}
