@@ -23,7 +23,7 @@ pub struct Analyzed<R, M> {
 pub fn analyze_survey(file: Source, settings: &SurveySettings) -> Result<Analyzed<SurveyResult, SurveyMapping>> {
     let mapping = settings.mapping.clone().unwrap_or_default();
     let (reading, survey) = input::survey::read(&file.table(&mapping.location())?, &mapping);
-    let result = SurveyAnalysis::new(survey?).result(settings)?;
+    let result = SurveyAnalysis::new(survey?).result(settings, &mut Jobs::default())?;
     Ok(Analyzed { result, mapping: reading.mapping, notes: reading.notes })
 }
 

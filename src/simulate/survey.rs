@@ -13,6 +13,11 @@ pub struct SurveyMarket {
     /// Whether respondents state their chances of buying each brand; if not, their next brand is observed.
     pub states_intentions: bool,
     pub inertia: f64,
+    /// Departures from the logit, for testing the checks: how far the first driver's coefficient varies between
+    /// people, how much more it counts for the first brand, and the spread of an error that the first two brands share.
+    pub taste_spread: f64,
+    pub first_brand_sensitivity: f64,
+    pub shared_error: f64,
     pub drivers: Vec<Driver>,
     pub relationship_drivers: Vec<Driver>,
     pub brands: Vec<SurveyBrand>,
@@ -72,6 +77,9 @@ impl SurveyMarket {
             respondents: 600,
             states_intentions: true,
             inertia: 1.0,
+            taste_spread: 0.0,
+            first_brand_sensitivity: 0.0,
+            shared_error: 0.0,
             drivers: drivers(&[
                 ("Cabin comfort", 0.34),
                 ("Fair prices", 0.28),
@@ -148,6 +156,11 @@ impl SurveyMarket {
             self.brands.iter().zip(&ratings).map(|(brand, ratings)| brand.constant + dot(ratings, &slopes)).collect();
         softmax(&mut chances);
         let last = dice.pick(&chances);
+        let (taste, shared) = (self.taste_spread * dice.normal(), self.shared_error * dice.normal());
+        for (brand, (chance, ratings)) in chances.iter_mut().zip(&ratings).enumerate() {
+            let sensitivity = taste + if brand == 0 { self.first_brand_sensitivity } else { 0.0 };
+            *chance *= (sensitivity * (ratings[0] - 3.0) + if brand < 2 { shared } else { 0.0 }).exp();
+        }
         let centred: Vec<f64> = bonds.iter().map(|bond| bond - 3.0).collect();
         chances[last] *= (self.inertia + dot(&centred, &coefficients(&self.relationship_drivers))).exp();
 

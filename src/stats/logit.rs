@@ -2,6 +2,7 @@
 
 use super::gram::Gram;
 use super::newton::{Local, Search, Stop};
+use super::special::score_test;
 use super::{dot, softmax};
 use nalgebra::{DMatrix, DVector};
 
@@ -77,6 +78,22 @@ impl Choices<'_> {
         let inverse = factor.ok_or(Failure::Unfinished)?.inverse();
         let sandwich = &inverse * project(&self.score_products(&(basis * &climb.at))) * &inverse;
         Ok(Fit { coefficients: climb.at, log_likelihood: climb.local.value, information, sandwich })
+    }
+
+    /// The p-value of the robust score test that the variables after those of `fitted` add nothing.
+    pub fn test_additions(&self, fitted: &[f64]) -> Option<f64> {
+        let beta = DVector::from_fn(self.width(), |index, _| fitted.get(index).copied().unwrap_or(0.0));
+        score_test(&self.evaluate(&beta), &self.score_products(&beta), fitted.len())
+    }
+
+    /// Each chooser's `Σ y ln P`, and all the probabilities.
+    pub fn predictions(&self, beta: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        let mut probabilities = vec![0.0; self.outcomes.len()];
+        let choosers = self.choosers().zip(probabilities.chunks_exact_mut(self.alternatives));
+        (
+            choosers.map(|((_, values, outcomes), own)| self.predict(beta, values, outcomes, own)).collect(),
+            probabilities,
+        )
     }
 
     /// The first variable on which every chosen alternative is the highest (or every one the lowest).

@@ -1,11 +1,15 @@
 //! Numbers into estimates. Nothing here knows about marketing.
 
 pub mod adf;
+pub mod curves;
 pub mod glm;
 pub mod gram;
+mod halton;
 pub mod logit;
+pub mod mixed_logit;
 pub mod newton;
 pub mod pca;
+pub mod probit;
 pub mod quadrature;
 pub mod random;
 pub mod random_effects;

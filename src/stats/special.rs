@@ -1,5 +1,6 @@
 //! Special functions and tail probabilities.
 
+use super::newton::Local;
 use nalgebra::{DMatrix, DVector};
 use statrs::function::gamma::checked_gamma_ur;
 
@@ -8,6 +9,14 @@ pub const Z_95: f64 = 1.959_963_984_540_054;
 
 pub fn normal_cdf(z: f64) -> f64 {
     special::Error::compl_error(-z / std::f64::consts::SQRT_2) / 2.0
+}
+
+pub fn normal_density(z: f64) -> f64 {
+    (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt()
+}
+
+pub fn normal_quantile(chance: f64) -> f64 {
+    -std::f64::consts::SQRT_2 * statrs::function::erf::erfc_inv(2.0 * chance)
 }
 
 /// `P(χ² > statistic)`.
@@ -19,6 +28,29 @@ pub fn chi_squared_tail(statistic: f64, degrees: usize) -> f64 {
 pub fn wald_p_value(estimates: &DVector<f64>, covariance: DMatrix<f64>) -> Option<f64> {
     let statistic = covariance.cholesky()?.solve(estimates).dot(estimates);
     Some(chi_squared_tail(statistic, estimates.len()))
+}
+
+/// The p-value of the robust score test that all but the first `fitted` coefficients are right as they are, at a
+/// point where those were fitted. It holds for stated probabilities, where the likelihood ratio does not.
+pub fn score_test(local: &Local, score_products: &DMatrix<f64>, fitted: usize) -> Option<f64> {
+    let (size, information) = (local.gradient.len(), -&local.hessian);
+    let explained = information
+        .view((0, 0), (fitted, fitted))
+        .into_owned()
+        .cholesky()?
+        .solve(&information.view((0, fitted), (fitted, size - fitted)));
+    let residual = DMatrix::from_fn(size, size - fitted, |row, column| {
+        if row < fitted { -explained[(row, column)] } else { f64::from(u8::from(row == fitted + column)) }
+    });
+    let (score, eigen) =
+        (residual.tr_mul(&local.gradient), residual.tr_mul(&(score_products * &residual)).symmetric_eigen());
+    // A tested term that repeats the fitted ones has no variance, and no degree of freedom.
+    let informative =
+        (0..score.len()).filter(|&index| eigen.eigenvalues[index] > 1e-9 * score_products.diagonal().max());
+    let terms: Vec<f64> = informative
+        .map(|index| eigen.eigenvectors.column(index).dot(&score).powi(2) / eigen.eigenvalues[index])
+        .collect();
+    (!terms.is_empty()).then(|| chi_squared_tail(terms.iter().sum(), terms.len()))
 }
 
 /// `₂F₁(1, b; b + gap; z)` for `b + gap > 1` and `0 ≤ z < 1`, by Gauss's continued fraction.

@@ -1,153 +1,182 @@
 //! A survey and its fitted model, which answers a change of assumptions without fitting again.
 
-use super::choice::{CLOSED, ChoiceModel};
-use super::design::{Design, DriverKind};
+use super::budget::{self, Budget};
+use super::choice::CLOSED;
+use super::details::Details;
+use super::fitted::Fitted;
 use super::initiative::Plan;
-use super::sample::Sample;
-use super::valuation::{Customers, Lift, Valuation};
-use super::{Assumptions, Driver, Initiative, InitiativeResult, Method, SurveyBrand, SurveyResult, SurveySettings};
-use crate::input::Survey;
+use super::respondents::{self, Working};
+use super::risk::Appraisal;
+use super::valuation::Valuation;
+use super::{
+    Assumptions, BudgetSettings, Initiative, InitiativeResult, SurveyBrand, SurveyResult, SurveySettings, checks,
+    segments,
+};
+use crate::assumptions::{self, Extra};
+use crate::input::{Survey, words};
+use crate::jobs::Jobs;
+use crate::memo::Memo;
 use crate::problem::Result;
 use crate::stats::shares;
-use crate::stats::special::{Z_95, chi_squared_tail};
-use crate::stats::varimax::varimax;
-use nalgebra::DMatrix;
 
 pub struct SurveyAnalysis {
     pub survey: Survey,
     fitted: Option<Fitted>,
-}
-
-struct Fitted {
-    method: Method,
-    sample: Sample,
-    design: Design,
-    model: ChoiceModel,
-    loadings: DMatrix<f64>,
-    customers: Customers,
-    valued: Option<Valued>,
+    valued: Memo<Assumptions, Valued>,
 }
 
 /// What was last worked out, so that dragging one shift values one initiative.
 struct Valued {
-    assumptions: Assumptions,
-    sales: Vec<f64>,
-    lost_for_good_sales: Vec<f64>,
+    /// Before maintenance costs.
+    equity: Vec<f64>,
+    lost_for_good_equity: Vec<f64>,
     initiatives: Vec<(Initiative, InitiativeResult)>,
+    details: Option<Details>,
+    budget: Memo<(Vec<Initiative>, BudgetSettings), Result<Budget>>,
 }
 
 impl SurveyAnalysis {
     pub fn new(survey: Survey) -> Self {
-        Self { survey, fitted: None }
+        Self { survey, fitted: None, valued: Memo::default() }
     }
 
-    pub fn result(&mut self, settings: &SurveySettings) -> Result<SurveyResult> {
-        let assumptions = Assumptions::new(settings, &self.survey)?;
-        let fitted = match self.fitted.take_if(|fitted| fitted.method == assumptions.method) {
-            Some(fitted) => fitted,
-            None => Fitted::new(&self.survey, &assumptions.method)?,
-        };
-        self.fitted.insert(fitted).result(assumptions, settings.initiatives.as_deref().unwrap_or_default())
-    }
-}
-
-impl Fitted {
-    fn new(survey: &Survey, method: &Method) -> Result<Self> {
-        let sample = Sample::new(survey, method.market_shares.as_deref())?;
-        let design = Design::new(survey, &sample.weights, method.brand_constants);
-        let model = ChoiceModel::fit(&design, &sample, &survey.brands, method)?;
-        let (loadings, customers) =
-            (varimax(&model.pca.loadings(model.components)), Customers::new(survey, &sample, &design, &model));
-        Ok(Self { method: method.clone(), sample, design, model, loadings, customers, valued: None })
-    }
-
-    fn result(&mut self, assumptions: Assumptions, initiatives: &[Initiative]) -> Result<SurveyResult> {
+    /// What `jobs` has yet to finish is null.
+    pub fn result(&mut self, settings: &SurveySettings, jobs: &mut Jobs) -> Result<SurveyResult> {
+        let (survey, assumptions) = (&self.survey, Assumptions::new(settings, &self.survey)?);
+        let fitted = self
+            .fitted
+            .take_if(|fitted| fitted.method == assumptions.method)
+            .map_or_else(|| Fitted::new(survey, &assumptions.method), Ok)?;
+        let fitted = &*self.fitted.insert(fitted);
+        let initiatives = settings.initiatives.as_deref().unwrap_or_default();
         let plans = initiatives
             .iter()
-            .map(|initiative| Plan::new(initiative, &self.design, &assumptions))
+            .map(|initiative| Plan::new(initiative, fitted, &assumptions))
             .collect::<Result<Vec<_>>>()?;
-        let valuation = Valuation::new(&self.customers, &assumptions);
-        let mut valued =
-            self.valued.take().filter(|valued| valued.assumptions == assumptions).unwrap_or_else(|| Valued {
-                assumptions: assumptions.clone(),
-                sales: valuation.sales(&vec![Lift::default(); assumptions.brands.len()]),
-                lost_for_good_sales: valuation.lost_for_good_sales(),
-                initiatives: Vec::new(),
-            });
-        let assess = |(initiative, plan): (&Initiative, Plan)| {
-            let known = valued.initiatives.iter().find(|(other, _)| other == initiative).cloned();
-            known.unwrap_or_else(|| {
-                (
-                    initiative.clone(),
-                    plan.assess(&initiative.name, &self.design, &self.model, &valuation, &valued.sales),
-                )
-            })
-        };
-        valued.initiatives = initiatives.iter().zip(plans).map(assess).collect();
-        let result = SurveyResult {
-            respondents: self.sample.weights.len(),
-            components: self.model.components,
-            log_likelihood: self.model.log_likelihood,
-            eigenvalues: self.model.pca.eigenvalues.clone(),
-            dropped_components_p_value: self.model.dropped_p_value,
-            drivers: self.drivers(assumptions.paper_settings),
-            left_out: self.design.left_out.clone(),
-            duplicates: self
+        let valuation = Valuation::new(&fitted.customers, &assumptions);
+        let valued = self.valued.get(assumptions.clone(), |_| Valued::new(&valuation));
+        let (own, [details, intervals, customers, checked]) = (
+            valued.equity[assumptions.own_brand],
+            [settings.details, settings.intervals, settings.customers, settings.checks].map(|flag| flag == Some(true)),
+        );
+        let budget = Extra::settings(&settings.budget).map(|asked| {
+            valued
+                .budget
+                .get((initiatives.into(), asked), |(_, asked)| {
+                    budget::plan(initiatives, &plans, asked, &valuation, own)
+                })
+                .clone()
+        });
+        let (chi_squared, degrees_of_freedom) = fitted.chi_squared();
+        let mut drivers = fitted.drivers(assumptions.paper_settings);
+        for (name, category) in settings.categories.iter().flatten() {
+            let index = assumptions::find(
+                "driver",
+                &fitted.design.variables.iter().map(|variable| &variable.name).collect::<Vec<_>>(),
+                name,
+            )?;
+            drivers[index].category = drivers[index].category.as_ref().map(|_| category.clone());
+        }
+        Ok(SurveyResult {
+            respondents: survey.respondents.len(),
+            components: fitted.model.components,
+            log_likelihood: fitted.model.log_likelihood,
+            chi_squared,
+            degrees_of_freedom,
+            eigenvalues: fitted.model.pca.eigenvalues.clone(),
+            component_effects: fitted.component_effects(),
+            dropped_components_p_value: fitted.model.dropped_p_value,
+            drivers,
+            sub_drivers: fitted.sub_drivers(),
+            left_out: fitted.design.left_out.clone(),
+            duplicates: fitted
                 .model
                 .pca
                 .redundant()
                 .into_iter()
-                .map(|index| self.design.variables[index].name.clone())
+                .map(|index| fitted.design.variables[index].name.clone())
                 .collect(),
-            brands: self.brands(&valued),
-            initiatives: valued.initiatives.iter().map(|(_, result)| result.clone()).collect(),
+            brands: valued.brands(fitted, &assumptions),
+            initiatives: valued.assess(initiatives, &plans, intervals, fitted, &valuation),
+            details: details
+                .then(|| valued.details.get_or_insert_with(|| Details::new(survey, fitted, &valuation, own)).clone()),
+            customers: if customers { respondents::list(survey, &valuation, valuation.everyone()) } else { Vec::new() },
+            comparison: settings
+                .compare_by
+                .as_ref()
+                .map(|column| segments::compare(survey, fitted, &assumptions, column, jobs))
+                .transpose()?
+                .flatten(),
+            budget: budget.transpose()?,
+            checks: checked.then(|| checks::run(fitted, assumptions.seed, jobs)),
             placeholders: assumptions.placeholders.clone(),
             assumptions,
-        };
-        self.valued = Some(valued);
-        Ok(result)
+        })
     }
 
-    fn drivers(&self, per_point: bool) -> Vec<Driver> {
-        let ChoiceModel { coefficients, covariance, pca, .. } = &self.model;
-        let variables = &self.design.variables;
-        // The paper's A7 takes β as it is, which needs one scale; by default it is weighed by the ratings' spread.
-        let weight = |index: usize| match variables[index].kind {
-            DriverKind::Inertia => 0.0,
-            _ => coefficients[index].abs() * if per_point { 1.0 } else { pca.deviations[index] },
+    /// For the respondent of that name, or else the first, under the last result's assumptions.
+    pub fn working(&self, assumptions: &Assumptions, name: &str) -> Option<Working> {
+        let mut names = self.survey.respondents.iter().map(|respondent| respondent.name.as_str());
+        let person = if name.is_empty() {
+            0
+        } else {
+            names
+                .position(|other| other == name || other.len() == name.len() && words::key(other) == words::key(name))?
         };
-        let importance = shares(&(0..variables.len()).map(weight).collect::<Vec<_>>());
-        let driver = |(index, variable): (usize, &super::design::Variable)| {
-            let (coefficient, error) = (coefficients[index], covariance[(index, index)].max(0.0).sqrt());
-            Driver {
-                name: variable.name.clone(),
-                kind: variable.kind,
-                coefficient,
-                standard_error: error,
-                interval: [coefficient - Z_95 * error, coefficient + Z_95 * error],
-                p_value: chi_squared_tail((coefficient / error).powi(2), 1),
-                importance: (variable.kind != DriverKind::Inertia).then_some(importance[index]),
-                loadings: self.loadings.row(index).iter().copied().collect(),
-                mean_ratings: variable.means.clone(),
-                scale: variable.scale,
+        respondents::working(&self.survey, &Valuation::new(&self.fitted.as_ref()?.customers, assumptions), person)
+    }
+}
+
+impl Valued {
+    fn new(valuation: &Valuation) -> Self {
+        Self {
+            equity: valuation.equity(&[]),
+            lost_for_good_equity: valuation.lost_for_good_equity(),
+            initiatives: Vec::new(),
+            details: None,
+            budget: Memo::default(),
+        }
+    }
+
+    fn assess(
+        &mut self,
+        initiatives: &[Initiative],
+        plans: &[Plan],
+        with_risk: bool,
+        fitted: &Fitted,
+        valuation: &Valuation,
+    ) -> Vec<InitiativeResult> {
+        let assess = |(initiative, plan): (&Initiative, &Plan)| {
+            let (before, known) =
+                (self.equity[plan.action.brand], self.initiatives.iter().find(|(other, _)| other == initiative));
+            let mut result = known
+                .map_or_else(|| plan.assess(&initiative.name, fitted, valuation, before), |(_, result)| result.clone());
+            if with_risk && result.risk.is_none() {
+                result.risk = Some(Appraisal { plan, fitted, valuation, before }.risk());
             }
+            (initiative.clone(), result)
         };
-        variables.iter().enumerate().map(driver).collect()
+        self.initiatives = initiatives.iter().zip(plans).map(assess).collect();
+        self.initiatives
+            .iter()
+            .map(|(_, result)| InitiativeResult { risk: result.risk.clone().filter(|_| with_risk), ..result.clone() })
+            .collect()
     }
 
-    fn brands(&self, Valued { assumptions, sales, lost_for_good_sales, .. }: &Valued) -> Vec<SurveyBrand> {
-        let equity: Vec<f64> = sales.iter().zip(&assumptions.margins).map(|(sales, margin)| sales * margin).collect();
-        let equity_shares = shares(&equity);
+    fn brands(&self, fitted: &Fitted, assumptions: &Assumptions) -> Vec<SurveyBrand> {
+        let net = |gross: &[f64], brand: usize| gross[brand] - assumptions.discounted_maintenance(brand);
+        let equity_shares =
+            shares(&(0..self.equity.len()).map(|brand| net(&self.equity, brand).max(0.0)).collect::<Vec<_>>());
         let brand = |(index, name): (usize, &String)| SurveyBrand {
             name: name.clone(),
-            customer_equity: equity[index],
+            customer_equity: net(&self.equity, index),
             equity_share: equity_shares[index],
-            market_share: self.sample.market_shares[index],
-            mean_lifetime_value: equity[index] / assumptions.population,
-            lost_for_good_equity: lost_for_good_sales[index] * assumptions.margins[index],
-            constant: Some(self.model.constants[index])
-                .filter(|&constant| self.method.brand_constants && constant != CLOSED),
-            calibration: self.sample.multipliers.as_ref().map(|multipliers| multipliers[index]),
+            market_share: fitted.sample.market_shares[index],
+            mean_lifetime_value: net(&self.equity, index) / assumptions.population,
+            lost_for_good_equity: net(&self.lost_for_good_equity, index),
+            constant: Some(fitted.model.constants[index])
+                .filter(|&constant| fitted.method.brand_constants && constant != CLOSED),
+            calibration: fitted.sample.multipliers.as_ref().map(|multipliers| multipliers[index]),
         };
         assumptions.brands.iter().enumerate().map(brand).collect()
     }

@@ -18,6 +18,8 @@ pub struct ChoiceModel {
     pub coefficients: DVector<f64>,
     /// The sandwich covariance of β.
     pub covariance: DMatrix<f64>,
+    /// The inverse Hessian, which the paper uses.
+    pub classical_covariance: DMatrix<f64>,
     /// Each brand's constant, or [`CLOSED`] for one that nobody would buy.
     pub constants: Vec<f64>,
     pub log_likelihood: f64,
@@ -102,8 +104,12 @@ impl ChoiceModel {
         let full_basis = basis(fitted);
         let full = choices.fit(&full_basis, DVector::zeros(full_basis.ncols())).map_err(explain)?;
         // The covariance is the full model's even where components are then dropped, or it would ignore their bias.
-        let covariance =
-            (&full_basis * &full.sandwich * full_basis.transpose()).view((0, 0), (width, width)).into_owned();
+        let of_drivers =
+            |matrix: &DMatrix<f64>| full_basis.rows(0, width) * matrix * full_basis.rows(0, width).transpose();
+        let covariance = of_drivers(&full.sandwich);
+
+        let inverse = full.information.clone().cholesky().ok_or_else(|| explain(Failure::Unfinished))?.inverse();
+        let classical_covariance = of_drivers(&inverse);
 
         let kept = if method.eigenvalue_cutoff.is_some() { fitted } else { pca.count_above(PAPER_CUTOFF) };
         let dropped = fitted - kept;
@@ -128,6 +134,7 @@ impl ChoiceModel {
             components,
             coefficients: beta.rows(0, width).into(),
             covariance,
+            classical_covariance,
             constants,
             log_likelihood: fit.log_likelihood,
             dropped_p_value,

@@ -1,12 +1,15 @@
 //! The design: one row for each respondent and brand, holding inertia, the drivers and the relationship drivers.
 
+use super::sub_drivers::{self, SubDriver};
 use crate::input::Survey;
+use crate::input::survey::parent_and_child;
 use serde::{Deserialize, Serialize};
 
 pub struct Design {
     pub variables: Vec<Variable>,
     /// Drivers whose effect these data cannot show.
     pub left_out: Vec<LeftOut>,
+    pub sub_drivers: Vec<SubDriver>,
     /// Respondent by brand by variable.
     pub values: Vec<f64>,
 }
@@ -17,6 +20,8 @@ pub struct Variable {
     pub kind: DriverKind,
     /// Each brand's mean rating. For a relationship driver, among those who bought it last.
     pub means: Vec<f64>,
+    /// The standard error of each.
+    pub mean_errors: Vec<f64>,
     /// The lowest and highest rating given.
     pub scale: [f64; 2],
 }
@@ -52,6 +57,8 @@ struct Tally {
 struct BrandTally {
     weight: f64,
     sum: f64,
+    squares: f64,
+    squared_weights: f64,
     low: f64,
     high: f64,
 }
@@ -60,15 +67,20 @@ impl Design {
     pub fn new(survey: &Survey, weights: &[f64], brand_constants: bool) -> Self {
         let (brands, drivers, bonds) = (survey.brands.len(), survey.drivers.len(), survey.relationship_drivers.len());
         let (rated, related) = tally(survey, weights);
-        let mut design = Self { variables: Vec::new(), left_out: Vec::new(), values: Vec::new() };
+        let mut design =
+            Self { variables: Vec::new(), left_out: Vec::new(), sub_drivers: Vec::new(), values: Vec::new() };
         let has_inertia = survey.has_last_brand();
         design.variables.extend(has_inertia.then(|| Variable {
             name: "Inertia".into(),
             kind: DriverKind::Inertia,
             means: Vec::new(),
+            mean_errors: Vec::new(),
             scale: [0.0, 1.0],
         }));
         let mut admit = |name: &String, kind, tally: &Tally| {
+            if parent_and_child(name).is_some() {
+                return false;
+            }
             let [low, high] = tally.scale();
             let fault = match kind {
                 _ if low > high => Some("nobody rated it"),
@@ -81,12 +93,7 @@ impl Design {
             };
             match fault {
                 Some(reason) => design.left_out.push(LeftOut { name: name.clone(), reason: reason.into() }),
-                None => design.variables.push(Variable {
-                    name: name.clone(),
-                    kind,
-                    means: tally.means(),
-                    scale: [low, high],
-                }),
+                None => design.variables.push(tally.variable(name, kind)),
             }
             fault.is_none()
         };
@@ -98,6 +105,17 @@ impl Design {
             .filter(|&at| admit(&survey.relationship_drivers[at], DriverKind::Relationship, &related[at]))
             .map(|at| (at, related[at].mean()))
             .collect();
+
+        let described = survey.drivers.iter().zip(&rated).map(|(name, tally)| (name, tally, DriverKind::Rating));
+        let described = described.chain(
+            survey
+                .relationship_drivers
+                .iter()
+                .zip(&related)
+                .map(|(name, tally)| (name, tally, DriverKind::Relationship)),
+        );
+        let all: Vec<Variable> = described.map(|(name, tally, kind)| tally.variable(name, kind)).collect();
+        design.sub_drivers = sub_drivers::regress(survey, weights, &all, &design.variables, &mut design.left_out);
 
         design.values.reserve_exact(weights.len() * brands * design.variables.len());
         for (index, person) in survey.respondents.iter().enumerate() {
@@ -125,7 +143,17 @@ impl Design {
 fn tally(survey: &Survey, weights: &[f64]) -> (Vec<Tally>, Vec<Tally>) {
     let (brands, drivers, bonds) = (survey.brands.len(), survey.drivers.len(), survey.relationship_drivers.len());
     let empty = Tally {
-        brands: vec![BrandTally { weight: 0.0, sum: 0.0, low: f64::INFINITY, high: f64::NEG_INFINITY }; brands],
+        brands: vec![
+            BrandTally {
+                weight: 0.0,
+                sum: 0.0,
+                squares: 0.0,
+                squared_weights: 0.0,
+                low: f64::INFINITY,
+                high: f64::NEG_INFINITY
+            };
+            brands
+        ],
         separates: false,
     };
     let (mut rated, mut related) = (vec![empty.clone(); drivers], vec![empty; bonds]);
@@ -153,12 +181,30 @@ fn tally(survey: &Survey, weights: &[f64]) -> (Vec<Tally>, Vec<Tally>) {
 impl BrandTally {
     fn add(&mut self, weight: f64, rating: f64) {
         (self.weight, self.sum) = (self.weight + weight, self.sum + weight * rating);
+        (self.squares, self.squared_weights) =
+            (self.squares + weight * rating * rating, self.squared_weights + weight * weight);
         self.low = if rating < self.low { rating } else { self.low };
         self.high = if rating > self.high { rating } else { self.high };
     }
 }
 
 impl Tally {
+    fn variable(&self, name: &str, kind: DriverKind) -> Variable {
+        // `max` also turns the 0/0 of an unrated brand into 0.
+        let error = |own: &BrandTally| {
+            ((own.squares / own.weight - (own.sum / own.weight).powi(2)) * own.squared_weights / own.weight.powi(2))
+                .max(0.0)
+                .sqrt()
+        };
+        Variable {
+            name: name.into(),
+            kind,
+            means: self.means(),
+            mean_errors: self.brands.iter().map(error).collect(),
+            scale: self.scale(),
+        }
+    }
+
     fn mean(&self) -> f64 {
         self.brands.iter().map(|brand| brand.sum).sum::<f64>()
             / self.brands.iter().map(|brand| brand.weight).sum::<f64>()

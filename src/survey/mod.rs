@@ -1,15 +1,34 @@
 //! A brand survey into customer equity and the return on initiatives (Rust, Lemon & Zeithaml 2004).
 
+pub mod allocation;
 mod analysis;
+pub mod budget;
+pub mod checks;
 pub mod choice;
 pub mod design;
+pub mod details;
+pub mod fitted;
 pub mod initiative;
+pub mod respondents;
 mod result;
+pub mod risk;
 pub mod sample;
+pub mod segments;
 mod settings;
+mod sub_drivers;
 pub mod switching;
 pub mod valuation;
 
 pub use analysis::SurveyAnalysis;
 pub use result::*;
-pub use settings::{Assumptions, Initiative, Method, SurveySettings};
+pub use settings::{
+    Assumptions, BudgetSettings, FirstPurchase, Initiative, Judgement, Method, ResponseCurve, SurveySettings,
+};
+
+use crate::jobs::{Order, Packed};
+
+/// Runs `order` if it is for one of the survey's tasks.
+pub fn work(order: &Order, deliver: &mut dyn FnMut(u32, Packed)) {
+    order.run_as::<checks::RunChecks>(deliver);
+    order.run_as::<segments::FitSegments>(deliver);
+}

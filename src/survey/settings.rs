@@ -1,6 +1,6 @@
 //! What the user may set for a survey, and the same with every default filled in and checked.
 
-use crate::assumptions::{self as shared, Bounds, PerBrand};
+use crate::assumptions::{self as shared, Bounds, Extra, PerBrand};
 use crate::input::Survey;
 use crate::input::survey::SurveyMapping;
 use crate::problem::{Result, quoted_list, refuse};
@@ -29,7 +29,33 @@ pub struct SurveySettings {
     /// Keeps exactly the components with a larger eigenvalue. By default a test decides.
     pub eigenvalue_cutoff: Option<f64>,
     pub brand_constants: Option<bool>,
+    /// The relative change in margin each year.
+    pub margin_trend: Option<PerBrand>,
+    /// Money a year, taken off equity.
+    pub maintenance_cost: Option<PerBrand>,
+    /// The relative change in the market's size each year.
+    pub market_growth: Option<f64>,
+    pub first_purchase: Option<FirstPurchase>,
+    /// Of the user's own brand, to set beside its equity.
+    pub market_capitalization: Option<f64>,
+    /// The most valuable share of customers, whose part of equity is reported. By default 0.1.
+    pub top_share: Option<f64>,
+    /// A category for each driver named. The rest are sorted into value, brand and relationship equity.
+    pub categories: Option<BTreeMap<String, String>>,
     pub initiatives: Option<Vec<Initiative>>,
+    /// Adds what each driver is worth, the switching matrix, and how the own brand's equity is distributed.
+    pub details: Option<bool>,
+    /// Adds each initiative's intervals, break-even shift, payback time, projection and sensitivities.
+    pub intervals: Option<bool>,
+    /// Lists every respondent's lifetime values.
+    pub customers: Option<bool>,
+    /// A segment column, whose segments are fitted apart and compared.
+    pub compare_by: Option<String>,
+    /// Splits a budget over the own brand's initiatives, and lets rivals answer.
+    pub budget: Option<Extra<BudgetSettings>>,
+    /// Tests the choice model.
+    pub checks: Option<bool>,
+    pub seed: Option<u32>,
     pub mapping: Option<SurveyMapping>,
 }
 
@@ -52,6 +78,60 @@ pub struct Initiative {
     /// The relative change in spend per purchase of the brand: -0.05 is 5% less.
     #[serde(default)]
     pub spend_change: Option<f64>,
+    /// Paid after one year, two years and so on, and discounted.
+    #[serde(default)]
+    pub later_costs: Vec<f64>,
+    /// The one segment that it reaches. By default everyone.
+    #[serde(default)]
+    pub segment: Option<String>,
+    /// A pessimistic and an optimistic shift, taken as a 95% range.
+    #[serde(default)]
+    pub ranges: BTreeMap<String, [f64; 2]>,
+    /// Of shifts that a test market measured.
+    #[serde(default)]
+    pub standard_errors: BTreeMap<String, f64>,
+    /// For the budget.
+    #[serde(default)]
+    pub response: Option<ResponseCurve>,
+}
+
+/// What spending more or less on an initiative would buy.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct ResponseCurve {
+    pub judgements: Vec<Judgement>,
+    #[serde(default)]
+    pub min_spend: Option<f64>,
+    /// By default, and at most, the largest spend judged.
+    #[serde(default)]
+    pub max_spend: Option<f64>,
+}
+
+/// A spend, and the shift that it buys on the initiative's most shifted driver. All else moves in proportion.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Judgement {
+    pub spend: f64,
+    pub shift: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct BudgetSettings {
+    /// By default the sum of the initiatives' costs.
+    pub total: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum FirstPurchase {
+    #[default]
+    Immediate,
+    AfterOneInterval,
 }
 
 /// The settings that the fit depends on. Changing any other needs no refit.
@@ -76,6 +156,13 @@ pub struct Assumptions {
     pub margins: Vec<f64>,
     pub discount_rates: Vec<f64>,
     pub horizons: Vec<f64>,
+    pub margin_trends: Vec<f64>,
+    pub maintenance_costs: Vec<f64>,
+    pub market_growth: f64,
+    pub first_purchase: FirstPurchase,
+    pub market_capitalization: Option<f64>,
+    pub top_share: f64,
+    pub seed: u32,
     pub method: Method,
     pub paper_settings: bool,
     /// The settings that stand in for a figure that only the user knows.
@@ -109,6 +196,21 @@ impl Assumptions {
                 brands,
                 shared::HORIZON_YEARS,
             )?,
+            margin_trends: shared::CHANGE.each("marginTrend", settings.margin_trend.as_ref(), brands, 0.0)?,
+            maintenance_costs: shared::MONEY.each(
+                "maintenanceCost",
+                settings.maintenance_cost.as_ref(),
+                brands,
+                0.0,
+            )?,
+            market_growth: shared::CHANGE.or("marketGrowth", settings.market_growth, 0.0)?,
+            first_purchase: settings.first_purchase.unwrap_or_default(),
+            market_capitalization: settings
+                .market_capitalization
+                .map(|value| shared::MONEY.check("marketCapitalization", value))
+                .transpose()?,
+            top_share: shared::FRACTION.or("topShare", settings.top_share, 0.1)?,
+            seed: settings.seed.unwrap_or(shared::SEED),
             method: Method {
                 market_shares: settings
                     .market_shares
@@ -121,6 +223,27 @@ impl Assumptions {
             paper_settings: paper,
             placeholders: unset.iter().filter(|(_, unset)| *unset).map(|(name, _)| name.to_string()).collect(),
         })
+    }
+
+    pub fn discounted_maintenance(&self, brand: usize) -> f64 {
+        self.maintenance_costs[brand] * shared::annuity(self.discount_rates[brand], Some(self.horizons[brand]))
+    }
+
+    /// What a purchase of `brand` a year from now is worth, beside one today.
+    pub fn yearly_factor(&self, brand: usize) -> f64 {
+        (1.0 + self.margin_trends[brand]) * (1.0 + self.market_growth) / (1.0 + self.discount_rates[brand])
+    }
+}
+
+impl Initiative {
+    /// The driver that it shifts most, and by how much.
+    pub fn lead(&self) -> Option<(&String, f64)> {
+        self.shifts
+            .iter()
+            .rev()
+            .map(|(name, &shift)| (name, shift))
+            .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
+            .filter(|(_, shift)| *shift != 0.0)
     }
 }
 

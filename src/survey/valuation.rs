@@ -1,11 +1,12 @@
 //! Lifetime value and customer equity, as things stand or with brands' appeal changed.
 
-use super::Assumptions;
 use super::choice::ChoiceModel;
 use super::design::{Design, DriverKind};
 use super::sample::Sample;
 use super::switching::{Chain, Schedule};
+use super::{Assumptions, FirstPurchase};
 use crate::input::Survey;
+use crate::stats::curves::Surface;
 
 /// What the fitted model says of each respondent: all that valuing them takes.
 pub struct Customers {
@@ -21,6 +22,7 @@ pub struct Customers {
 pub struct Customer {
     pub weight: f64,
     pub spend: f64,
+    pub segments: u64,
     frequency: usize,
 }
 
@@ -32,6 +34,30 @@ pub struct Lift {
     /// For whoever bought it last, on top of that.
     pub loyalty: f64,
 }
+
+/// All that an initiative changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Action {
+    pub brand: usize,
+    /// The bit of the segment that it reaches, or 0 for everyone.
+    pub segment: u64,
+    pub lift: Lift,
+    pub margin_change: f64,
+    pub spend_change: f64,
+}
+
+/// One respondent, ready to be valued.
+pub struct Standing<'a> {
+    pub person: usize,
+    /// How many of the market's customers they stand for.
+    pub customers: f64,
+    pub chain: &'a mut Chain,
+    pub schedules: &'a mut [Schedule],
+    pub spend: f64,
+    pub margins: &'a [f64],
+}
+
+const THINNED: usize = 1_000;
 
 /// Customers under one set of assumptions.
 pub struct Valuation<'a> {
@@ -72,34 +98,66 @@ impl Customers {
         let people = survey.respondents.iter().zip(&sample.weights).map(|(person, &weight)| Customer {
             weight,
             spend: person.spend_per_purchase,
+            segments: person.segments,
             frequency: frequencies.partition_point(|&other| other < person.purchases_per_year),
         });
         Self { brands, links, people: people.collect(), frequencies }
     }
 
-    /// Sets `chain` to one respondent's, with each brand's pull and hold multiplied by `factors`.
-    pub fn start(&self, chain: &mut Chain, person: usize, factors: &[[f64; 2]]) {
-        let links = &self.links[person * self.brands..][..self.brands];
-        chain
-            .reset(|brand| [links[brand][0] * factors[brand][0], links[brand][1] * factors[brand][1], links[brand][2]]);
+    pub fn frequency(&self, person: usize) -> f64 {
+        self.frequencies[self.people[person].frequency]
     }
 }
 
-impl Lift {
-    pub fn factors(self) -> [f64; 2] {
-        [self.appeal.exp(), (self.appeal + self.loyalty).exp()]
+impl Action {
+    pub fn lifting(brand: usize, lift: Lift) -> Self {
+        Self { brand, lift, ..Self::default() }
+    }
+
+    pub fn reaches(&self, segments: u64) -> bool {
+        self.segment == 0 || self.segment & segments != 0
+    }
+
+    /// The same with every change multiplied by `scale`.
+    pub fn scaled(self, scale: f64) -> Self {
+        let lift = Lift { appeal: scale * self.lift.appeal, loyalty: scale * self.lift.loyalty };
+        Self { lift, margin_change: scale * self.margin_change, spend_change: scale * self.spend_change, ..self }
+    }
+
+    /// Several actions on one brand as one.
+    pub fn combined(actions: impl Iterator<Item = Self>) -> Self {
+        actions.fold(Self::default(), |sum, action| Self {
+            lift: Lift {
+                appeal: sum.lift.appeal + action.lift.appeal,
+                loyalty: sum.lift.loyalty + action.lift.loyalty,
+            },
+            margin_change: sum.margin_change + action.margin_change,
+            spend_change: (1.0 + sum.spend_change) * (1.0 + action.spend_change) - 1.0,
+            ..action
+        })
+    }
+
+    /// What the brand then keeps of what customers spend today.
+    pub fn margin(&self, before: f64) -> f64 {
+        (before + self.margin_change) * (1.0 + self.spend_change).max(0.0)
     }
 }
 
 impl<'a> Valuation<'a> {
     pub fn new(customers: &'a Customers, assumptions: &'a Assumptions) -> Self {
+        let is_immediate = assumptions.first_purchase == FirstPurchase::Immediate;
         let schedule = |frequency: f64, brand: usize| {
             if frequency == 0.0 {
                 return Schedule { first: 0.0, ratio: 1.0, purchases: 0 };
             }
-            // Purchase t comes after t/f years, and purchase 0 at once. The nudge keeps 0.1 × 30 from falling short of 3.
-            let purchases = (assumptions.horizons[brand] * frequency + 1e-9) as u32 + 1;
-            Schedule { first: 1.0, ratio: (1.0 + assumptions.discount_rates[brand]).powf(-1.0 / frequency), purchases }
+            // The nudge keeps 0.1 × 30 from falling short of 3.
+            let later = (assumptions.horizons[brand] * frequency + 1e-9) as u32;
+            let ratio = if later > 0 { assumptions.yearly_factor(brand).powf(1.0 / frequency) } else { 0.0 };
+            Schedule {
+                first: if is_immediate { 1.0 } else { ratio },
+                ratio,
+                purchases: later + u32::from(is_immediate),
+            }
         };
         let schedules = customers
             .frequencies
@@ -108,39 +166,126 @@ impl<'a> Valuation<'a> {
         Self { customers, assumptions, schedules: schedules.collect() }
     }
 
-    fn schedules(&self, customer: &Customer) -> &[Schedule] {
-        &self.schedules[customer.frequency * self.customers.brands..][..self.customers.brands]
-    }
-
-    /// Each brand's discounted future sales to the whole market, with one of `lifts` for each brand.
-    pub fn sales(&self, lifts: &[Lift]) -> Vec<f64> {
-        let factors: Vec<[f64; 2]> = lifts.iter().map(|lift| lift.factors()).collect();
-        let mut schedules = self.schedules[..lifts.len()].to_vec();
-        self.total(&factors, |chain, own, purchases| {
-            schedules.copy_from_slice(own);
-            chain.expected_purchases(&mut schedules, purchases);
-        })
-    }
-
-    /// The same if a customer who leaves a brand never returns.
-    pub fn lost_for_good_sales(&self) -> Vec<f64> {
-        self.total(&vec![[1.0; 2]; self.customers.brands], |chain, schedules, purchases| {
-            purchases
-                .iter_mut()
-                .enumerate()
-                .for_each(|(brand, own)| *own = chain.purchases_until_lost(brand, schedules[brand]));
-        })
-    }
-
-    fn total(&self, factors: &[[f64; 2]], mut expect: impl FnMut(&mut Chain, &[Schedule], &mut [f64])) -> Vec<f64> {
-        let (mut chain, mut purchases, mut totals) =
-            (Chain::new(factors.len()), vec![0.0; factors.len()], vec![0.0; factors.len()]);
-        for (person, customer) in self.customers.people.iter().enumerate() {
-            self.customers.start(&mut chain, person, factors);
-            expect(&mut chain, self.schedules(customer), &mut purchases);
-            totals.iter_mut().zip(&purchases).for_each(|(total, own)| *total += customer.weight * customer.spend * own);
-        }
+    /// Every respondent, with the number of the market's customers that each stands for.
+    pub fn everyone(&self) -> impl Iterator<Item = (usize, f64)> + Clone + use<'a> {
         let scale = self.assumptions.population / self.customers.people.len() as f64;
-        totals.into_iter().map(|total| total * scale).collect()
+        self.customers.people.iter().map(move |customer| scale * customer.weight).enumerate()
+    }
+
+    /// Hands `visit` each of `people` as they stand after `actions`.
+    pub fn walk(
+        &self,
+        actions: &[Action],
+        people: impl Iterator<Item = (usize, f64)>,
+        mut visit: impl FnMut(Standing),
+    ) {
+        let brands = self.customers.brands;
+        let (mut chain, mut schedules) = (Chain::new(brands), self.schedules[..brands].to_vec());
+        let targeted = actions.iter().fold(0, |all, action| all | action.segment);
+        // For each mix of targeted segments: the factors on each brand's pull and hold, and its margin.
+        let mut mixes: Vec<(u64, Vec<[f64; 2]>, Vec<f64>)> = Vec::new();
+        for (person, customers) in people {
+            let (customer, links) =
+                (&self.customers.people[person], &self.customers.links[person * brands..][..brands]);
+            let mix = mixes.iter().position(|(mix, ..)| *mix == customer.segments & targeted).unwrap_or_else(|| {
+                let on = |brand: usize| {
+                    Action::combined(
+                        actions
+                            .iter()
+                            .copied()
+                            .filter(|action| action.brand == brand && action.reaches(customer.segments)),
+                    )
+                };
+                let (factors, margins) = (0..brands)
+                    .map(|brand| (on(brand), self.assumptions.margins[brand]))
+                    .map(|(all, margin)| {
+                        (
+                            [all.lift.appeal, all.lift.appeal + all.lift.loyalty]
+                                .map(|lift| lift.clamp(-100.0, 100.0).exp()),
+                            all.margin(margin),
+                        )
+                    })
+                    .unzip();
+                mixes.push((customer.segments & targeted, factors, margins));
+                mixes.len() - 1
+            });
+            let (_, factors, margins) = &mixes[mix];
+            chain.reset(|brand| {
+                [links[brand][0] * factors[brand][0], links[brand][1] * factors[brand][1], links[brand][2]]
+            });
+            schedules.copy_from_slice(&self.schedules[customer.frequency * brands..][..brands]);
+            visit(Standing {
+                person,
+                customers,
+                chain: &mut chain,
+                schedules: &mut schedules,
+                spend: customer.spend,
+                margins,
+            });
+        }
+    }
+
+    /// Hands `visit` each of `people`, the customers that they stand for, and their lifetime value to each brand.
+    pub fn lifetime_values(
+        &self,
+        actions: &[Action],
+        people: impl Iterator<Item = (usize, f64)>,
+        mut visit: impl FnMut(usize, f64, &[f64]),
+    ) {
+        let mut values = vec![0.0; self.customers.brands];
+        self.walk(actions, people, |standing| {
+            standing.chain.expected_purchases(standing.schedules, &mut values);
+            values.iter_mut().zip(standing.margins).for_each(|(value, margin)| *value *= standing.spend * margin);
+            visit(standing.person, standing.customers, &values);
+        });
+    }
+
+    /// Each brand's equity after `actions`, before maintenance costs.
+    pub fn equity(&self, actions: &[Action]) -> Vec<f64> {
+        let mut totals = vec![0.0; self.customers.brands];
+        self.lifetime_values(actions, self.everyone(), |_, customers, values| {
+            totals.iter_mut().zip(values).for_each(|(total, value)| *total += customers * value)
+        });
+        totals
+    }
+
+    /// The same with no action, if a customer who leaves a brand never returns.
+    pub fn lost_for_good_equity(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.customers.brands];
+        self.walk(&[], self.everyone(), |Standing { customers, chain, schedules, spend, margins, .. }| {
+            totals.iter_mut().enumerate().for_each(|(brand, total)| {
+                *total += customers * spend * margins[brand] * chain.purchases_until_lost(brand, schedules[brand])
+            });
+        });
+        totals
+    }
+
+    /// A brand's discounted sales to `people` as a smooth function of its appeal and loyalty lifts within `ranges`.
+    /// A large survey is thinned first, in proportion to what each respondent buys.
+    pub fn sales_surface(&self, brand: usize, people: &[(usize, f64)], ranges: [[f64; 2]; 2]) -> Surface {
+        let size = |&(person, customers): &(usize, f64)| {
+            customers
+                * self.customers.people[person].spend
+                * (1.0 + self.customers.frequency(person) * self.assumptions.horizons[brand])
+        };
+        let stride = people.iter().map(size).sum::<f64>() / THINNED as f64;
+        let mut passed: f64 = 0.5;
+        let picked = people.iter().filter_map(|own| {
+            let before = f64::floor(passed);
+            passed += size(own) / stride;
+            let picks = passed.floor() - before;
+            (picks > 0.0).then(|| (own.0, own.1 * picks * stride / size(own)))
+        });
+        let thinned: Vec<(usize, f64)> =
+            if people.len() > THINNED && stride > 0.0 { picked.collect() } else { people.to_vec() };
+        Surface::new(ranges, |appeal, loyalty| {
+            let mut total = 0.0;
+            self.lifetime_values(
+                &[Action::lifting(brand, Lift { appeal, loyalty })],
+                thinned.iter().copied(),
+                |_, customers, values| total += customers * values[brand],
+            );
+            total / self.assumptions.margins[brand]
+        })
     }
 }

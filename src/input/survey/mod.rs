@@ -31,10 +31,22 @@ pub struct Survey {
     /// Respondent by brand, each respondent's summing to 1, or all 0 where none were stated.
     pub intentions: Vec<f64>,
     pub respondents: Vec<Respondent>,
+    pub segments: Vec<Segment>,
+}
+
+/// The respondents who share an answer in a segment column.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Segment {
+    pub column: String,
+    pub name: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Respondent {
+    /// From the respondent column, or else the row's number.
+    pub name: String,
+    /// A bit for each of the survey's segments.
+    pub segments: u64,
     /// Above 0.
     pub weight: f64,
     /// Known for everyone or for no one.
@@ -63,7 +75,19 @@ pub fn read(table: &Table, mapping: &SurveyMapping) -> (SurveyReading, Result<Su
     (reading, survey.map_err(|refusal| refusal.in_file(&table.file)))
 }
 
+/// A driver named `Quality > Leg room` is a sub-driver: Leg room explains Quality, and not choice.
+pub fn parent_and_child(driver: &str) -> Option<(&str, &str)> {
+    driver.split_once(" > ").map(|(parent, child)| (parent.trim(), child.trim()))
+}
+
 impl Survey {
+    /// The same survey with only some of its respondents.
+    pub fn subset(&self, kept: &[bool]) -> Self {
+        let mut survey = self.clone();
+        screen::keep(&mut survey, kept);
+        survey
+    }
+
     pub fn has_last_brand(&self) -> bool {
         self.respondents.iter().any(|respondent| respondent.last_brand.is_some())
     }

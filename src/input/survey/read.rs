@@ -1,7 +1,8 @@
 //! Reading the mapped columns into a [`Survey`], with every bad cell reported.
 
 use super::brands::{Brands, flag, is_flag};
-use super::{Respondent, Survey, SurveyColumn, SurveyReading, SurveyRole as Role, screen};
+use super::{Respondent, Segment, Survey, SurveyColumn, SurveyReading, SurveyRole as Role, screen};
+use crate::input::cell::is_missing;
 use crate::input::file::{Column, Table};
 use crate::input::limits;
 use crate::input::words::{self, counted, key};
@@ -11,6 +12,8 @@ use std::collections::BTreeMap;
 
 /// Ten a day. Each purchase is a step of the lifetime sum.
 const MOST_PURCHASES_A_YEAR: f64 = 3_650.0;
+
+const MOST_SEGMENTS: usize = 20;
 
 struct Reader<'a> {
     table: &'a Table,
@@ -55,16 +58,19 @@ pub fn survey(table: &Table, brands: &Brands, reading: &mut SurveyReading) -> Re
         [Role::Weight, Role::Frequency, Role::Spend].map(|role| reader.numbers(role, 1, |_| 0));
     let (weights, frequencies, spends) = (weights?, frequencies?, spends?);
     let (last, next) = (reader.brand(Role::LastBrand)?, reader.brand(Role::NextBrand)?);
+    let (labels, (segments, memberships)) = (reader.names()?, reader.segments()?);
     reader.bad_cells.into_result()?;
 
     let uneven = scale_to_one(&mut intentions, width);
     let spend_period = mapping.with_role(Role::Spend).find_map(|mapped| mapped.per);
     let assumed = |role, value: Option<f64>| value.filter(|_| !mapping.has(role));
-    let respondent = |person: usize| {
+    let respondent = |(person, name): (usize, String)| {
         let purchases_per_year = assumed(Role::Frequency, mapping.purchases_per_year).unwrap_or(frequencies[person]);
         let to_purchase = spend_period
             .map_or(1.0, |per| if purchases_per_year == 0.0 { 0.0 } else { per.in_a_year() / purchases_per_year });
         Respondent {
+            name,
+            segments: memberships[person],
             weight: if mapping.has(Role::Weight) { weights[person] } else { 1.0 },
             last_brand: last[person],
             next_brand: next[person],
@@ -73,7 +79,7 @@ pub fn survey(table: &Table, brands: &Brands, reading: &mut SurveyReading) -> Re
                 .unwrap_or(spends[person] * to_purchase),
         }
     };
-    let respondents = (0..reader.people).map(respondent).collect();
+    let respondents = labels.into_iter().enumerate().map(respondent).collect();
     let mut survey = Survey {
         brands: brands.names.clone(),
         drivers,
@@ -82,6 +88,7 @@ pub fn survey(table: &Table, brands: &Brands, reading: &mut SurveyReading) -> Re
         relationship_ratings,
         intentions,
         respondents,
+        segments,
     };
     screen::screen(&mut survey, mapping.has(Role::LastBrand), reading);
     if survey.respondents.is_empty() {
@@ -256,6 +263,59 @@ impl<'a> Reader<'a> {
             }
         };
         Ok(column.cells.texts().zip(numbers).map(value).collect())
+    }
+
+    fn names(&self) -> Result<Vec<String>> {
+        let column = self
+            .reading
+            .mapping
+            .with_role(Role::Respondent)
+            .next()
+            .map(|mapped| self.table.column(&mapped.column))
+            .transpose()?;
+        let mut names = vec![String::new(); self.people];
+        for row in &self.rows {
+            let given = column.map(|column| column.cells.at(row.index)).filter(|name| !name.is_empty());
+            names[row.person] =
+                given.map_or_else(|| format!("Row {}", self.table.row_numbers[row.index]), String::from);
+        }
+        Ok(names)
+    }
+
+    /// The segments, and each respondent's as bits.
+    fn segments(&mut self) -> Result<(Vec<Segment>, Vec<u64>)> {
+        let (mut segments, mut memberships) = (Vec::<Segment>::new(), vec![0; self.people]);
+        let mapped: Vec<SurveyColumn> = self.reading.mapping.with_role(Role::Segment).cloned().collect();
+        for column in &mapped {
+            let column = self.table.column(&column.column)?;
+            let mut answers: Vec<(&str, usize)> =
+                column.answers().filter(|(text, _)| !is_missing(text)).take(4 * MOST_SEGMENTS).collect();
+            answers.sort_by_key(|&(text, count)| (text.parse::<i64>().ok(), key(text), std::cmp::Reverse(count)));
+            answers.dedup_by_key(|(text, _)| key(text));
+            if answers.len() > MOST_SEGMENTS || segments.len() + answers.len() > u64::BITS as usize {
+                self.reading.notes.push(format!(
+                    "Did not use {} for segments, because it has too many different answers.",
+                    quoted(&column.name)
+                ));
+                continue;
+            }
+            let bits = column.lookup(|text| {
+                answers
+                    .iter()
+                    .position(|(other, _)| key(other) == key(text))
+                    .map_or(0, |index| 1 << (segments.len() + index))
+            });
+            self.rows.iter().for_each(|row| memberships[row.person] |= bits[column.cells.codes[row.index] as usize]);
+            let name = |text: &str| {
+                if mapped.len() > 1 || text.parse::<f64>().is_ok() {
+                    format!("{} {text}", column.name)
+                } else {
+                    text.into()
+                }
+            };
+            segments.extend(answers.iter().map(|(text, _)| Segment { column: column.name.clone(), name: name(text) }));
+        }
+        Ok((segments, memberships))
     }
 
     fn brand(&mut self, role: Role) -> Result<Vec<Option<usize>>> {

@@ -63,10 +63,14 @@ pub fn screen(survey: &mut Survey, has_last_brand: bool, reading: &mut SurveyRea
         yearly(index) > fence
     });
 
-    keep_rows(&mut survey.ratings, &kept);
-    keep_rows(&mut survey.relationship_ratings, &kept);
-    keep_rows(&mut survey.intentions, &kept);
-    keep_rows(&mut survey.respondents, &kept);
+    keep(survey, &kept);
+}
+
+pub fn keep(survey: &mut Survey, kept: &[bool]) {
+    keep_rows(&mut survey.ratings, kept);
+    keep_rows(&mut survey.relationship_ratings, kept);
+    keep_rows(&mut survey.intentions, kept);
+    keep_rows(&mut survey.respondents, kept);
 }
 
 /// Tukey's outer fence on a log scale, and at least twenty times the upper quartile.
