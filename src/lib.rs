@@ -14,7 +14,8 @@ pub mod js;
 mod memo;
 pub mod panel;
 pub mod problem;
-//R
+pub mod report;
+pub mod session;
 pub mod simulate;
 pub mod stats;
 pub mod survey;

@@ -1,7 +1,7 @@
 //! Marks, text and scales in screen pixels, handed to plotters once the chart's height is known.
 
-use super::{Drawing, Spot, SpotValue, Theme};
-use crate::report::{Format, Ink, Stroke};
+use super::{Drawing, Spot, SpotValue};
+use crate::report::{Format, Ink, Rgb, Stroke, Theme};
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
@@ -20,10 +20,10 @@ pub struct Canvas<'a> {
 }
 
 enum Mark {
-    Path(Vec<At>, RGBColor, f64),
-    Area(Vec<At>, RGBAColor),
-    Dot(At, f64, RGBColor),
-    Text(String, At, HPos, RGBColor, bool),
+    Path(Vec<At>, Rgb, f64),
+    Area(Vec<At>, Rgb, f64),
+    Dot(At, f64, Rgb),
+    Text(String, At, HPos, Rgb, bool),
 }
 
 /// Values to pixels, over a range widened to round marks.
@@ -106,7 +106,7 @@ impl<'a> Canvas<'a> {
         self.width < 520.0
     }
 
-    pub fn path(&mut self, points: Vec<At>, colour: RGBColor, thickness: f64) {
+    pub fn path(&mut self, points: Vec<At>, colour: Rgb, thickness: f64) {
         self.marks.push(Mark::Path(points, colour, thickness));
     }
 
@@ -114,13 +114,13 @@ impl<'a> Canvas<'a> {
         let colour = self.theme.colour(ink);
         match stroke {
             Stroke::Bold => self.path(points, colour, 2.5),
-            Stroke::Thin => self.path(points, colour, 1.25),
+            Stroke::Thin | Stroke::Stems => self.path(points, colour, 1.25),
             Stroke::Dashed => dashes(&points).into_iter().for_each(|dash| self.path(dash, colour, 1.75)),
         }
     }
 
     pub fn area(&mut self, points: Vec<At>, ink: Ink, opacity: f64) {
-        self.marks.push(Mark::Area(points, self.theme.colour(ink).mix(opacity)));
+        self.marks.push(Mark::Area(points, self.theme.colour(ink), opacity));
     }
 
     pub fn bar(&mut self, [left, right]: [f64; 2], [top, bottom]: [f64; 2], ink: Ink) {
@@ -205,10 +205,14 @@ impl<'a> Canvas<'a> {
             // Drawing into a string cannot fail.
             let _ = match mark {
                 Mark::Path(points, colour, thickness) => {
-                    root.draw(&PathElement::new(all(points), colour.stroke_width((thickness * FINE) as u32)))
+                    root.draw(&PathElement::new(all(points), paint(colour).stroke_width((thickness * FINE) as u32)))
                 }
-                Mark::Area(points, colour) => root.draw(&Polygon::new(all(points), colour.filled())),
-                Mark::Dot(at, radius, colour) => root.draw(&Circle::new(fine(at), radius * FINE, colour.filled())),
+                Mark::Area(points, colour, opacity) => {
+                    root.draw(&Polygon::new(all(points), paint(colour).mix(opacity).filled()))
+                }
+                Mark::Dot(at, radius, colour) => {
+                    root.draw(&Circle::new(fine(at), radius * FINE, paint(colour).filled()))
+                }
                 Mark::Text(text, at, anchor, colour, is_bold) => {
                     // plotters divides the size by 1.24 on the way out.
                     let font = FontDesc::new(
@@ -216,7 +220,7 @@ impl<'a> Canvas<'a> {
                         TEXT_SIZE * FINE * 1.24,
                         if is_bold { FontStyle::Bold } else { FontStyle::Normal },
                     );
-                    root.draw_text(&text, &font.color(&colour).pos(Pos::new(anchor, VPos::Center)), fine(at))
+                    root.draw_text(&text, &font.color(&paint(colour)).pos(Pos::new(anchor, VPos::Center)), fine(at))
                 }
             };
         }
@@ -229,6 +233,10 @@ impl<'a> Canvas<'a> {
             spots: self.spots,
         }
     }
+}
+
+fn paint([red, green, blue]: Rgb) -> RGBColor {
+    RGBColor(red, green, blue)
 }
 
 /// A path cut into dashes along its length.

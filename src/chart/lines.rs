@@ -14,8 +14,7 @@ pub fn draw(canvas: &mut Canvas, across: &str, steps: &[String], axis: &Axis, li
     });
     let values =
         lines.iter().flat_map(|line| line.values.iter().flatten().chain(line.band.iter().flatten().flatten())).copied();
-    // From zero, so that a wobble does not look like a collapse.
-    let mut scale = Scale::new(values.chain([0.0]), 6, axis.format, canvas.currency);
+    let mut scale = Scale::new(values.chain((!axis.is_zoomed).then_some(0.0)), 6, axis.format, canvas.currency);
     let top = legend + 34.0;
     scale.pixels = [top + (canvas.width * 0.36).clamp(190.0, 320.0), top];
     let label_room = if is_direct && !names.is_empty() { widest(&names) * 1.06 + 24.0 } else { 10.0 };
@@ -45,7 +44,12 @@ pub fn draw(canvas: &mut Canvas, across: &str, steps: &[String], axis: &Axis, li
             .collect();
         ends.extend(runs.last().and_then(|run| run.last()).map(|&end| (end, line)));
         for run in runs {
-            if let [only] = run[..] {
+            if line.stroke == Stroke::Stems {
+                for top in run {
+                    canvas.stroke(vec![(top.0, scale.pixels[0]), top], line.ink, line.stroke);
+                    canvas.dot(top, 3.5, line.ink);
+                }
+            } else if let [only] = run[..] {
                 canvas.dot(only, 3.0, line.ink)
             } else {
                 canvas.stroke(run, line.ink, line.stroke)

@@ -4,11 +4,8 @@ mod canvas;
 mod lines;
 mod points;
 mod rows;
-mod theme;
 
-pub use theme::Theme;
-
-use crate::report::Chart;
+use crate::report::{Chart, Theme};
 use canvas::Canvas;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,6 +37,8 @@ pub fn draw(chart: &Chart, width: f64, theme: &Theme, currency: &str) -> Drawing
     match chart {
         Chart::Bars { axis, rows, series, stacked } => rows::bars(&mut canvas, axis, rows, series, *stacked),
         Chart::Ranges { axis, rows, names, reference } => rows::ranges(&mut canvas, axis, rows, names, *reference),
+        Chart::Dots { axis, rows, series, featured } => rows::dots(&mut canvas, axis, rows, series, *featured),
+        Chart::Tornado { axis, rows } => rows::tornado(&mut canvas, axis, rows),
         Chart::Lines { across, steps, axis, lines } => lines::draw(&mut canvas, across, steps, axis, lines),
         Chart::Points { across, axis, points } => points::draw(&mut canvas, across, axis, points),
     }

@@ -158,3 +158,60 @@ pub fn ranges(canvas: &mut Canvas, axis: &Axis, rows: &[Range], names: &[String;
         canvas.spots.push(Spot { area: frame.area(canvas, index), title: row.label.clone(), values });
     }
 }
+
+pub fn dots(canvas: &mut Canvas, axis: &Axis, rows: &[String], series: &[Bars], featured: usize) {
+    let radius = |index: usize| if index == featured { 7.5 } else { 5.0 };
+    let names: Vec<&str> = series.iter().map(|dots| dots.name.as_str()).collect();
+    let top =
+        canvas.legend(&names, |canvas, index, (x, y)| canvas.dot((x + 12.0, y), radius(index), series[index].ink(0)));
+    let values = series.iter().flat_map(|dots| dots.values.iter().flatten().copied()).collect();
+    let frame =
+        Frame::new(canvas, axis, &rows.iter().map(String::as_str).collect::<Vec<_>>(), values, top, 16.0, [8.0, 8.0]);
+    for (row, title) in rows.iter().enumerate() {
+        let y = frame.row_top(row) + frame.inset + 8.0;
+        canvas.path(frame.scale.pixels.map(|x| (x, y)).into(), canvas.theme.grid(), 1.0);
+        // The featured dot goes underneath, so that it hides no rival.
+        for index in [featured].into_iter().chain((0..series.len()).filter(|&index| index != featured)) {
+            series[index].values[row]
+                .into_iter()
+                .for_each(|value| canvas.dot((frame.scale.at(value), y), radius(index), series[index].ink(row)));
+        }
+        let values = series
+            .iter()
+            .filter_map(|dots| {
+                Some(canvas.value(&dots.name, axis.format.show(dots.values[row]?, canvas.currency), dots.ink(row)))
+            })
+            .collect();
+        canvas.spots.push(Spot { area: frame.area(canvas, row), title: title.clone(), values });
+    }
+}
+
+pub fn tornado(canvas: &mut Canvas, axis: &Axis, rows: &[Range]) {
+    let currency = canvas.currency;
+    let show = |value: f64| axis.format.show(value, currency);
+    let ends: Vec<f64> = rows.iter().flat_map(|row| row.range).collect();
+    let gutter = widest(ends.iter().map(|&end| show(end))) + 8.0;
+    let frame = Frame::new(
+        canvas,
+        axis,
+        &rows.iter().map(|row| row.label.as_str()).collect::<Vec<_>>(),
+        ends,
+        4.0,
+        20.0,
+        [gutter; 2],
+    );
+    for (index, row) in rows.iter().enumerate() {
+        let (y, [low, high]) = (frame.row_top(index) + frame.inset, row.range.map(|end| frame.scale.at(end)));
+        let middle = frame.scale.at(row.value).clamp(low, high);
+        canvas.bar([low, middle], [y, y + 20.0], Ink::Muted);
+        canvas.bar([middle, high], [y, y + 20.0], row.ink);
+        canvas.label(&show(row.range[0]), (low - 5.0, y + 10.0), HPos::Right);
+        canvas.label(&show(row.range[1]), (high + 5.0, y + 10.0), HPos::Left);
+        let values = vec![
+            canvas.value("Lowest", show(row.range[0]), Ink::Muted),
+            canvas.value("Highest", show(row.range[1]), row.ink),
+        ];
+        canvas.spots.push(Spot { area: frame.area(canvas, index), title: row.label.clone(), values });
+    }
+    rows.iter().take(1).for_each(|row| frame.rule(canvas, row.value, rows.len()));
+}

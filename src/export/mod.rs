@@ -1,6 +1,58 @@
 //! Exhibits and forms into files. Nothing here knows a model.
 
+pub mod deck;
+mod slide;
 pub mod templates;
+pub mod text;
+pub mod workbook;
+mod workbook_chart;
+
+use crate::problem::{Problem, Refusal};
+use crate::report::{Section, Theme};
+use serde::{Deserialize, Serialize};
+
+/// A whole analysis, ready to be written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Document {
+    pub title: String,
+    pub currency: String,
+    pub sections: Vec<Section>,
+    pub theme: Theme,
+    pub logo: Option<Picture>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Picture {
+    #[serde(with = "serde_bytes")]
+    pub png: Vec<u8>,
+    /// Width over height.
+    pub aspect: f64,
+}
+
+pub fn unwritable(cause: impl ToString) -> Refusal {
+    Problem::new(
+        format!("the file could not be written ({})", cause.to_string()),
+        "try again with fewer brands, or copy the tables one by one",
+    )
+    .into()
+}
+
+/// Named parts as a zip archive.
+pub fn archive<'a>(parts: impl IntoIterator<Item = (String, std::borrow::Cow<'a, [u8]>)>) -> Result<Vec<u8>, Refusal> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in parts {
+        zip.start_file(name, zip::write::SimpleFileOptions::default().compression_level(Some(2)))
+            .map_err(unwritable)?;
+        std::io::Write::write_all(&mut zip, &bytes).map_err(unwritable)?;
+    }
+    Ok(zip.finish().map_err(unwritable)?.into_inner())
+}
+
+/// Text that is safe inside XML or HTML.
+pub fn escaped(text: &str) -> String {
+    quick_xml::escape::escape(text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " "))
+        .into_owned()
+}
 
 /// Rows as CSV that a spreadsheet opens as UTF-8.
 pub fn csv<S: AsRef<str>>(rows: impl IntoIterator<Item = impl IntoIterator<Item = S>>) -> Vec<u8> {

@@ -4,6 +4,7 @@ pub mod cell;
 pub mod file;
 pub mod limits;
 pub mod panel;
+pub mod people;
 pub mod reading;
 pub mod survey;
 pub mod words;

@@ -125,8 +125,7 @@ impl<M: HasDecimalMark> Reading<M> {
         });
         let mut mark = *self.mapping.decimal_mark();
         if let (None, Some((text, point, comma))) = (mark, doubtful) {
-            let usual = (table.separator == Some(',')).then_some(DecimalMark::Point);
-            mark = shown_mark(table, [column]).or_else(|| shown_mark(table, &table.columns)).or(usual);
+            mark = shown_mark(table, [column]).or_else(|| file_mark(table));
             if mark.is_none() {
                 let hint = "say whether this file's decimal mark is a point or a comma (mapping.decimalMark)";
                 let choose =
@@ -138,6 +137,14 @@ impl<M: HasDecimalMark> Reading<M> {
         }
         Ok(numbers.into_iter().map(|number| Some(number?.under(mark.unwrap_or(DecimalMark::Point)))).collect())
     }
+}
+
+/// The decimal mark of a file as a whole. Where commas separate the cells it is the point, unless the file shows otherwise.
+pub fn file_mark(table: &Table) -> Option<DecimalMark> {
+    table
+        .decimal_mark
+        .or_else(|| shown_mark(table, &table.columns))
+        .or((table.separator == Some(',')).then_some(DecimalMark::Point))
 }
 
 /// The decimal mark that these columns show, if they show only one.

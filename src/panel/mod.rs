@@ -21,7 +21,7 @@ pub mod validation;
 pub use analysis::PanelAnalysis;
 pub use extras::{CustomerList, HouseholdStory};
 pub use result::*;
-pub use settings::{Assumptions, ComparisonSettings, Forever, Horizon, PanelSettings, View};
+pub use settings::{Assumptions, ComparisonSettings, Forever, Horizon, PAPER_MARGIN, PanelSettings, View};
 
 use crate::jobs::{Order, Packed};
 

@@ -113,7 +113,7 @@ pub struct Assumptions {
     pub placeholders: Vec<String>,
 }
 
-const PAPER_MARGIN: f64 = 0.6;
+pub const PAPER_MARGIN: f64 = 0.6;
 const MOST_BRANDS: usize = 12;
 const PERIODS_A_YEAR: Bounds = Bounds { range: 0.1..=366.0, expected: "from 0.1 to 366" };
 

@@ -8,6 +8,7 @@ pub mod choice;
 pub mod design;
 pub mod details;
 pub mod fitted;
+pub mod george;
 pub mod initiative;
 pub mod respondents;
 mod result;
@@ -22,7 +23,8 @@ pub mod valuation;
 pub use analysis::SurveyAnalysis;
 pub use result::*;
 pub use settings::{
-    Assumptions, BudgetSettings, FirstPurchase, Initiative, Judgement, Method, ResponseCurve, SurveySettings,
+    Assumptions, BudgetSettings, FirstPurchase, Initiative, Judgement, Method, PAPER_MARGIN, ResponseCurve,
+    SurveySettings,
 };
 
 use crate::jobs::{Order, Packed};

@@ -170,7 +170,7 @@ pub struct Assumptions {
 }
 
 pub const PAPER_CUTOFF: f64 = 0.5;
-const PAPER_MARGIN: f64 = 0.15;
+pub const PAPER_MARGIN: f64 = 0.15;
 const CUTOFF: Bounds = Bounds { range: 0.0..=100.0, expected: "0 or more; the paper's is 0.5" };
 
 impl Assumptions {

@@ -115,33 +115,3 @@ impl Schedule {
         self.first * if log == 0.0 { count } else { (log * count).exp_m1() / log.exp_m1() }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Rust, Lemon & Zeithaml's George: he stays with A 70% of the time, and with B 50%. He last bought A.
-    fn george() -> Chain {
-        let mut chain = Chain::new(2);
-        chain.reset(|brand| [[1.0, 7.0 / 3.0, 0.7], [1.0, 1.0, 0.3]][brand]);
-        chain
-    }
-
-    #[test]
-    fn george_buys_a_with_chance_70_then_64() {
-        let mut chain = george();
-        assert!((chain.transition(0, 0) - 0.7).abs() < 1e-15 && (chain.transition(1, 0) - 0.5).abs() < 1e-15);
-        chain.step();
-        assert!((chain.chance(0) - 0.64).abs() < 1e-15 && (chain.chance(1) - 0.36).abs() < 1e-15);
-    }
-
-    /// His chance of A at purchase t is `5/8 + 0.075·0.2ᵗ`, from the matrix's eigenvalues 1 and 0.2.
-    #[test]
-    fn georges_lifetime_matches_the_closed_form() {
-        let ratio = 1.1_f64.powf(-1.0 / 12.0);
-        let mut totals = [0.0; 2];
-        george().expected_purchases(&mut [Schedule { first: 1.0, ratio, purchases: 37 }; 2], &mut totals);
-        let expected: f64 = (0..37).map(|t| ratio.powi(t) * (0.625 + 0.075 * 0.2_f64.powi(t))).sum();
-        assert!((totals[0] - expected).abs() < 1e-11);
-    }
-}

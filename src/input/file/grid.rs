@@ -50,9 +50,26 @@ impl Cells {
         (0..self.bounds.len() as u32 - 1).map(|code| self.text(code))
     }
 
+    /// `texts` starts with the blank.
+    pub fn new<S: AsRef<str>>(texts: impl IntoIterator<Item = S>, codes: Vec<u32>) -> Self {
+        let mut cells = Self { codes, texts: String::new(), bounds: vec![0] };
+        for text in texts {
+            cells.texts.push_str(text.as_ref());
+            cells.bounds.push(cells.texts.len() as u32);
+        }
+        cells
+    }
+
     /// The texts alone, to be looked up by code.
     pub fn dictionary(&self) -> Self {
         Self { codes: Vec::new(), texts: self.texts.clone(), bounds: self.bounds.clone() }
+    }
+
+    /// How many rows hold each code.
+    pub fn counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.texts().len()];
+        self.codes.iter().for_each(|&code| counts[code as usize] += 1);
+        counts
     }
 
     fn span(&self, code: u32) -> std::ops::Range<usize> {

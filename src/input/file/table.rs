@@ -3,6 +3,7 @@
 use super::Location;
 use super::grid::{Cells, Grid};
 use super::header::{self, Heading};
+use crate::input::cell::number::DecimalMark;
 use crate::input::words::{self, counted};
 use crate::problem::{Problem, Refusal, Result, listed, quoted, refuse};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,8 @@ pub struct Table {
     pub sheets: Vec<String>,
     pub sheet: Option<String>,
     pub separator: Option<char>,
+    /// In a table that was stored without its unused columns: the mark that they helped to show.
+    pub decimal_mark: Option<DecimalMark>,
     pub header_row: Option<u32>,
     pub columns: Vec<Column>,
     /// The spreadsheet's number for each row.
@@ -83,8 +86,7 @@ impl Table {
         let mut columns = Vec::new();
         for (index, (mut cells, heading)) in grid.columns.into_iter().zip(headings).enumerate() {
             cells.codes.drain(..first_row);
-            let mut counts = vec![0; cells.texts().len()];
-            cells.codes.iter().for_each(|&code| counts[code as usize] += 1);
+            let counts = cells.counts();
             if heading.name.is_empty() && counts[0] as usize == cells.codes.len() {
                 continue;
             }

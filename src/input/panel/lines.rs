@@ -3,10 +3,11 @@
 use super::calendar::{self, Calendar};
 use super::{DISPLAY, FEATURE, PanelReading, PanelRole as Role, REGULAR_PRICE};
 use crate::input::cell::{is_missing, scale};
-use crate::input::file::{Column, Table};
+use crate::input::file::{Cells, Column, Table};
 use crate::input::limits;
+use crate::input::people::People;
 use crate::input::reading::BrandAnswer;
-use crate::input::words::{counted, is_any, key};
+use crate::input::words::{counted, key};
 use crate::problem::{Refusal, Result, refuse};
 use std::collections::BTreeMap;
 
@@ -17,6 +18,7 @@ pub struct Lines<'a> {
     pub household: &'a Column,
     /// The household that each of that column's codes stands for.
     pub household_of: Vec<u32>,
+    pub names: Cells,
     pub quantity: Option<Amounts<'a>>,
     pub units: Option<Amounts<'a>>,
     /// The line's total, or else the price of one unit.
@@ -98,7 +100,8 @@ impl<'a> Lines<'a> {
         let brand = column(Role::Brand)?;
         let (brands, brand_of) = brands(brand, &rows, reading)?;
         let (calendar, moments) = calendar::place(table, &rows, reading)?;
-        let household_of = households(table, household)?;
+        check_ids(table, household)?;
+        let People { person_of: household_of, names } = People::new(table, household);
         let (mut sorted, mut anonymous) = (Vec::with_capacity(rows.len()), 0);
         for (&row, moment) in rows.iter().zip(moments) {
             let brand = brand_of[brand.map_or(0, |brand| brand.cells.codes[row as usize] as usize)];
@@ -140,6 +143,7 @@ impl<'a> Lines<'a> {
             sorted,
             household,
             household_of,
+            names,
             quantity,
             units,
             money,
@@ -212,28 +216,9 @@ fn brands(
     Ok((names, brand_of))
 }
 
-/// The household that each code stands for, or 0 for no customer. Only e-mail addresses ignore letter case.
-fn households(table: &Table, column: &Column) -> Result<Vec<u32>> {
-    let mut addresses: hashbrown::HashMap<String, u32, foldhash::fast::FixedState> = hashbrown::HashMap::default();
-    let mut household_of = Vec::with_capacity(column.counts.len());
-    for (text, code) in column.cells.texts().zip(0..) {
-        if text.contains("E+") && text.replace(',', ".").parse::<f64>().is_ok() {
-            let hint = "export the file again, with this column formatted as text";
-            return Err(table
-                .fault_of(
-                    column,
-                    text,
-                    "is a long id that a spreadsheet has rounded, so customers cannot be told apart",
-                    hint,
-                )
-                .into());
-        }
-        let could_be_word = !text.contains(|c: char| c.is_ascii_digit());
-        household_of.push(match () {
-            () if text.contains('@') => *addresses.entry(text.to_lowercase()).or_insert(code),
-            () if could_be_word && (is_missing(text) || is_any(&key(text), "guest|anonymous|walkin|none|cash")) => 0,
-            () => code,
-        });
-    }
-    Ok(household_of)
+fn check_ids(table: &Table, column: &Column) -> Result<()> {
+    let is_rounded = |text: &&str| text.contains("E+") && text.replace(',', ".").parse::<f64>().is_ok();
+    let Some(text) = column.answers().map(|(text, _)| text).find(is_rounded) else { return Ok(()) };
+    let fault = "is a long id that a spreadsheet has rounded, so customers cannot be told apart";
+    Err(table.fault_of(column, text, fault, "export the file again, with this column formatted as text").into())
 }

@@ -10,6 +10,7 @@ use crate::problem::{Refusal, Result, quoted_list, refuse};
 use chrono::NaiveDate;
 use std::collections::BTreeMap;
 
+const KEYS: [Role; 4] = [Role::Period, Role::Date, Role::Year, Role::Brand];
 const LAYOUT: &str = "it needs a week or date, a brand, and columns such as feature, display and regular_price";
 
 pub fn add(table: &Table, panel: &mut Panel, reading: &mut PanelReading) -> Result<()> {
@@ -37,7 +38,7 @@ pub fn add(table: &Table, panel: &mut Panel, reading: &mut PanelReading) -> Resu
     };
     let places: Vec<(usize, (usize, u32))> = (0..table.rows()).filter_map(|row| Some((row, place(row)?))).collect();
 
-    let keys = [Role::Period, Role::Date, Role::Year, Role::Brand].map(with_role);
+    let keys = KEYS.map(with_role);
     let (mut names, mut bad_cells) = (Vec::new(), Refusal::default());
     for column in table.columns.iter().filter(|column| keys.iter().flatten().all(|key| key.name != column.name)) {
         let Some(name) = series_name(column) else { continue };
@@ -66,6 +67,13 @@ pub fn add(table: &Table, panel: &mut Panel, reading: &mut PanelReading) -> Resu
     };
     reading.notes.push(format!("Took {} from {}.{unmatched}", quoted_list(names), table.file));
     Ok(())
+}
+
+/// The columns of a marketing file that are read.
+pub fn columns(table: &Table) -> Vec<&Column> {
+    let keys = detect::columns(table);
+    let is_key = |column: &Column| keys.iter().any(|key| key.column == column.name && KEYS.contains(&key.role));
+    table.columns.iter().filter(|column| is_key(column) || series_name(column).is_some()).collect()
 }
 
 fn series_name(column: &Column) -> Option<&str> {

@@ -9,6 +9,7 @@ mod purchases;
 
 pub use calendar::Calendar;
 pub use mapping::{PanelColumn, PanelMapping, PanelRole};
+pub use marketing::columns as marketing_columns;
 
 use super::Table;
 use super::file::Cells;

@@ -68,7 +68,7 @@ pub fn panel(lines: &Lines, reading: &mut PanelReading) -> Result<Panel> {
         calendar: lines.calendar.clone(),
         brands,
         buyers,
-        households: lines.household.cells.dictionary(),
+        households: lines.names.clone(),
         has_quantity: quantity.is_some(),
     })
 }

@@ -11,6 +11,7 @@ mod screen;
 mod values;
 
 pub use mapping::{SurveyColumn, SurveyMapping, SurveyRole};
+pub use screen::is_screening;
 
 use super::Table;
 use super::reading::Reading;

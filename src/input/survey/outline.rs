@@ -134,3 +134,10 @@ impl SurveyMapping {
             .for_each(change);
     }
 }
+
+/// The same labels on a scale that runs the other way.
+pub fn reversed(labels: Vec<(String, Option<f64>)>) -> Vec<(String, Option<f64>)> {
+    let values = || labels.iter().filter_map(|(_, value)| *value);
+    let ends = values().fold(f64::INFINITY, f64::min) + values().fold(f64::NEG_INFINITY, f64::max);
+    labels.into_iter().map(|(label, value)| (label, value.map(|value| ends - value))).collect()
+}

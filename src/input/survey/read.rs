@@ -5,6 +5,7 @@ use super::{Respondent, Segment, Survey, SurveyColumn, SurveyReading, SurveyRole
 use crate::input::cell::is_missing;
 use crate::input::file::{Column, Table};
 use crate::input::limits;
+use crate::input::people::People;
 use crate::input::words::{self, counted, key};
 use crate::problem::{Problem, Refusal, Result, quoted, refuse};
 use crate::stats::weighted_mean;
@@ -273,9 +274,13 @@ impl<'a> Reader<'a> {
             .next()
             .map(|mapped| self.table.column(&mapped.column))
             .transpose()?;
+        let people = column.map(|column| (column, People::new(self.table, column)));
         let mut names = vec![String::new(); self.people];
         for row in &self.rows {
-            let given = column.map(|column| column.cells.at(row.index)).filter(|name| !name.is_empty());
+            let given = people
+                .as_ref()
+                .map(|(column, people)| people.name(column.cells.codes[row.index]))
+                .filter(|name| !name.is_empty());
             names[row.person] =
                 given.map_or_else(|| format!("Row {}", self.table.row_numbers[row.index]), String::from);
         }

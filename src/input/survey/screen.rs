@@ -4,18 +4,27 @@ use super::{Survey, SurveyReading};
 use crate::input::file::Table;
 use crate::input::words::{counted, is_any, key, mentions, plain};
 
+const STATUS: &str = "status|responsetype";
+const FINISHED: &str = "finished";
+const SUBMITTED: &str = "submitdate|datesubmitted";
+
+/// Whether a column is one of those that tell which rows count.
+pub fn is_screening(name: &str) -> bool {
+    [STATUS, FINISHED, SUBMITTED].iter().any(|names| is_any(&key(name), names))
+}
+
 /// Whether each row is a real, finished answer, as far as the survey tool's own columns tell.
 pub fn finished_rows(table: &Table, reading: &mut SurveyReading) -> Vec<bool> {
     let mut kept = vec![true; table.rows()];
     let named = |names: &str| table.columns.iter().find(|column| is_any(&key(&column.name), names));
-    let from_qualtrics = named("finished").is_some();
+    let from_qualtrics = named(FINISHED).is_some();
     // Qualtrics codes previews 1 and 17, tests 2, and spam 8, 9 and 12.
     let is_trial = |text: &str| mentions(&plain(text), "preview|test|spam") || is_any(text, "1|2|8|9|12|17");
     type Rule<'a> = (&'a str, &'a dyn Fn(&str) -> bool, &'a str);
     let rules: [Rule; 3] = [
-        ("status|responsetype", &|text| from_qualtrics && is_trial(text), "preview or test answer"),
-        ("finished", &|text| super::brands::flag(text) == Some(false), "unfinished answer"),
-        ("submitdate|datesubmitted", &str::is_empty, "unfinished answer"),
+        (STATUS, &|text| from_qualtrics && is_trial(text), "preview or test answer"),
+        (FINISHED, &|text| super::brands::flag(text) == Some(false), "unfinished answer"),
+        (SUBMITTED, &str::is_empty, "unfinished answer"),
     ];
     for (names, is_out, what) in rules {
         let Some(column) = named(names).filter(|column| column.filled() > 0 && !reading.mapping.keep_unfinished) else {

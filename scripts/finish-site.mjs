@@ -1,0 +1,59 @@
+// Turns Trunk's output into the two things that are shipped: a site that works offline, and one HTML file.
+// Usage: node scripts/finish-site.mjs DIST
+import { createHash } from "node:crypto";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+const dist = process.argv[2];
+const files = readdirSync(dist).sort();
+const INLINE_SCRIPT = /<script[^>]*>([\s\S]*?)<\/script>/g;
+
+/** @param {RegExp} pattern */
+const read = (pattern) => readFileSync(join(dist, files.find((file) => pattern.test(file)) ?? `no file like ${pattern}`));
+
+/** @param {string | Buffer} content */
+const digest = (content) => createHash("sha256").update(content).digest("base64");
+
+/**
+ * The page under a policy that runs only its own scripts.
+ * @param {string} html
+ * @param {string} host what it may load from: its own host, or nothing
+ */
+function secured(html, host) {
+  const hashes = [...html.matchAll(INLINE_SCRIPT)].map(([, script]) => `'sha256-${digest(script)}'`).join(" ");
+  const hosted = host ? `connect-src ${host}; manifest-src ${host}; ` : "";
+  const policy =
+    `default-src 'none'; script-src ${host} ${hashes} 'wasm-unsafe-eval'; worker-src ${host} blob:; ${hosted}` +
+    `style-src 'unsafe-inline'; img-src ${host} data: blob:; base-uri 'none'; form-action 'none'`;
+  return html.replace(/(?<=Content-Security-Policy" content=")[^"]*/, policy);
+}
+
+/** @param {string} html */
+function singleFile(html) {
+  /** @param {string | Buffer} content */
+  const packed = (content) => `inflate("${gzipSync(content, { level: 9 }).toString("base64")}")`;
+  const glue = read(/^app-.*\.js$/).toString();
+  const start = /export \{.*?(\w+) as default/.exec(glue)?.[1];
+  const worker = `${read(/^worker\.js$/)}\n${read(/^worker-start\.js$/)}`;
+  const loader = `<script type="module">${glue}
+const inflate = (text) => {
+  const letters = atob(text), bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+};
+window.embeddedEngine = { script: new TextDecoder().decode(await ${packed(worker)}), wasm: ${packed(read(/^worker_bg\.wasm$/))} };
+await ${start}({ module_or_path: await ${packed(read(/^app-.*\.wasm$/))} });
+</script>`;
+  return html
+    .replace(/<link rel="(manifest|modulepreload|preload)"[^>]*>/g, "")
+    .replace('href="icon.svg"', `href="data:image/svg+xml;base64,${read(/^icon\.svg$/).toString("base64")}"`)
+    .replace(/<script type="module"[^>]*>[\s\S]*?<\/script>/, () => loader);
+}
+
+const html = read(/^index\.html$/).toString();
+writeFileSync(join(dist, "customer-equity.html"), secured(singleFile(html), ""));
+writeFileSync(join(dist, "index.html"), secured(html.replace("<html ", '<html data-offline="service-worker.js" '), "'self'"));
+const version = digest(Buffer.concat(files.map((file) => readFileSync(join(dist, file)))));
+const serviceWorker = readFileSync(new URL("../www/service-worker.js", import.meta.url), "utf8");
+writeFileSync(join(dist, "service-worker.js"), `const SITE = ${JSON.stringify({ version, files })};\n${serviceWorker}`);

@@ -1,0 +1,354 @@
+//! A survey's mapping: each question's role, the value of each label, the brands, and who is left out.
+
+use super::card;
+use crate::lab::{Lab, lab};
+use crate::views::fields::{
+    Number, button, check, choice, disclosure, each, each_index, group, hint, live, memo, named, text, when, worded,
+};
+use customer_equity::input::cell::band::Period;
+use customer_equity::input::survey::outline::Question;
+use customer_equity::input::survey::{SurveyMapping, SurveyReading, SurveyRole as Role};
+use customer_equity::report::Format;
+use customer_equity::session::{Mapping, Reading};
+use leptos::prelude::*;
+
+const ROLES: [(Option<Role>, &str); 12] = [
+    (None, "Not used"),
+    (Some(Role::Rating), "Rating of each brand"),
+    (Some(Role::Relationship), "Rating of the last brand"),
+    (Some(Role::LastBrand), "Last or previous brand"),
+    (Some(Role::NextBrand), "Next or current brand"),
+    (Some(Role::Intention), "Chance of buying next"),
+    (Some(Role::Frequency), "How often they buy"),
+    (Some(Role::Spend), "What they spend"),
+    (Some(Role::Weight), "Weight"),
+    (Some(Role::Segment), "Segment or wave"),
+    (Some(Role::Respondent), "Respondent's id"),
+    (Some(Role::RatedBrand), "The brand this row rates"),
+];
+/// Unused questions shown at a time; the rest are found by searching.
+const MOST_UNUSED: usize = 15;
+
+fn with<T: Default>(lab: Lab, read: impl FnOnce(&SurveyReading) -> T) -> T {
+    if let Some(Reading::Survey(reading)) = lab.shown_data().as_deref().map(|data| &data.reading) {
+        read(reading)
+    } else {
+        T::default()
+    }
+}
+
+fn replace(lab: Lab, make: impl FnOnce(&SurveyReading) -> SurveyMapping) {
+    lab.map(Mapping::Survey(untrack(|| with(lab, make))));
+}
+
+fn edit(lab: Lab, change: impl FnOnce(&mut SurveyMapping)) {
+    replace(lab, |reading| {
+        let mut mapping = reading.mapping.clone();
+        change(&mut mapping);
+        mapping
+    });
+}
+
+pub fn editors() -> AnyView {
+    let (lab, search) = (lab(), RwSignal::new(String::new()));
+    let outline = memo(move || with(lab, SurveyReading::outline));
+    // A question is known by its first column.
+    let keys = move |keep: &dyn Fn(&Question) -> bool| {
+        outline
+            .read()
+            .iter()
+            .filter(|question| keep(question))
+            .map(|question| question.columns[0].to_string())
+            .collect::<Vec<_>>()
+    };
+    let row = move |key: String| {
+        question(memo(move || outline.read().iter().find(|question| question.columns[0].to_string() == key).cloned()))
+    };
+    let unused = memo(move || {
+        keys(&|question| {
+            question.role.is_none() && question.title.to_lowercase().contains(&search.read().to_lowercase())
+        })
+    });
+    let others = move || {
+        let more = live(move || {
+            unused
+                .read()
+                .len()
+                .checked_sub(MOST_UNUSED)
+                .filter(|&more| more > 0)
+                .map(|more| hint(format!("And {more} more; search to find them.")))
+                .into_any()
+        });
+        group(
+            "stack",
+            [
+                group("row", [text("Search", move || search.get(), move |text| search.set(text))]),
+                group("roles", [each(move || unused.get().into_iter().take(MOST_UNUSED).collect(), row)]),
+                more,
+            ],
+        )
+    };
+    let switch = move |label: &str, slot: fn(&mut SurveyMapping) -> &mut bool| {
+        check(
+            label,
+            move || with(lab, |reading| *slot(&mut reading.mapping.clone())),
+            move |is_on| edit(lab, |mapping| *slot(mapping) = is_on),
+        )
+    };
+    vec![
+        when(
+            move || with(lab, |reading| !reading.mapping.has(Role::Frequency) || !reading.mapping.has(Role::Spend)),
+            assumed,
+        ),
+        card(
+            "The questions",
+            "What each is used for. Name a driver like \"Quality > Leg room\" to make it a sub-driver of Quality.",
+            [
+                group("roles", [each(move || keys(&|question| question.role.is_some()), row)]),
+                when(
+                    move || outline.read().iter().any(|question| question.role.is_none()),
+                    move || {
+                        disclosure(
+                            "reveal",
+                            "Columns that are not used",
+                            outline.read().iter().all(|question| question.role != Some(Role::Rating)),
+                            others,
+                        )
+                    },
+                ),
+            ],
+        ),
+        brands(),
+        card(
+            "Who is left out",
+            "Respondents with no last brand or no next choice are always left out.",
+            [
+                switch("Keep previews, tests and unfinished answers", |mapping| &mut mapping.keep_unfinished),
+                switch("Leave out straight-liners, who give every rating the same", |mapping| {
+                    &mut mapping.leave_out_straight_liners
+                }),
+                switch("Leave out extreme spenders", |mapping| &mut mapping.leave_out_extreme_spenders),
+            ],
+        ),
+    ]
+    .into_any()
+}
+
+fn assumed() -> AnyView {
+    let lab = lab();
+    let field = move |role: Role, field: Number, slot: fn(&mut SurveyMapping) -> &mut Option<f64>| {
+        let value = move || with(lab, |reading| *slot(&mut reading.mapping.clone()));
+        when(
+            move || with(lab, |reading| !reading.mapping.has(role)),
+            move || {
+                field.clone().on_change_only().view(value, move |value| edit(lab, |mapping| *slot(mapping) = value))
+            },
+        )
+    };
+    card(
+        "One figure for everyone",
+        "Where no column gives it, assume it. A purchase is an occasion on which a customer can switch brands: for a two-year contract, that is 0.5 a year.",
+        [group(
+            "row",
+            [
+                field(Role::Frequency, Number::new("Purchases a year", Format::Number, 0.001..=3650.0), |mapping| {
+                    &mut mapping.purchases_per_year
+                }),
+                field(Role::Spend, Number::money("Spend per purchase"), |mapping| &mut mapping.spend_per_purchase),
+            ],
+        )],
+    )
+}
+
+fn question(question: Memo<Option<Question>>) -> AnyView {
+    let lab = lab();
+    let (title, role) = (
+        memo(move || question.read().as_ref().map(|own| own.title.clone()).unwrap_or_default()),
+        memo(move || question.read().as_ref().and_then(|own| own.role)),
+    );
+    let entry = move || question.read().as_ref().and_then(|own| own.entries.first().cloned());
+    let change = move |change: &dyn Fn(&mut customer_equity::input::survey::SurveyColumn)| {
+        question.get_untracked().into_iter().for_each(|own| edit(lab, |mapping| mapping.change(&own, change)))
+    };
+    let about = move || {
+        let columns = question.read().as_ref().map(|own| own.columns.clone()).unwrap_or_default();
+        with(lab, |reading| {
+            let first = reading.preview.columns.get(*columns.first()?)?;
+            let answers = if first.answers.is_empty() { &first.first_cells } else { &first.answers };
+            let count = if columns.len() > 1 { format!("{} columns", columns.len()) } else { first.name.clone() };
+            let count = if count == *title.read() { String::new() } else { count + " · " };
+            Some(
+                count
+                    + &answers
+                        .iter()
+                        .filter(|answer| !answer.is_empty())
+                        .take(4)
+                        .cloned()
+                        .collect::<Vec<_>>()
+                        .join(", "),
+            )
+        })
+    };
+    let label = |what: &str| format!("~{what} {}", title.get_untracked());
+    let (name_label, per_label) = (label("Driver name of"), label("Period of"));
+    let set_role = move |role| {
+        question.get_untracked().into_iter().for_each(|own| replace(lab, |reading| reading.with_role(&own, role)))
+    };
+    let name = move || {
+        text(
+            name_label.clone(),
+            move || entry().map(|entry| entry.driver_name().into()).unwrap_or_default(),
+            move |name| change(&|entry| entry.driver = Some(name.clone()).filter(|name| !name.is_empty())),
+        )
+    };
+    let periods = move || {
+        let usual = if role.get() == Some(Role::Spend) { "on one purchase" } else { "a year" };
+        let others =
+            Period::ALL.into_iter().filter(|&period| role.get() == Some(Role::Spend) || period != Period::Year);
+        [(None, usual.into())]
+            .into_iter()
+            .chain(others.map(|period| (Some(period), format!("a {}", period.name()))))
+            .collect()
+    };
+    let per = move || {
+        choice(
+            per_label.clone(),
+            periods,
+            move || entry()?.per.filter(|&per| role.get() == Some(Role::Spend) || per != Period::Year),
+            move |per| change(&|entry| (entry.per, entry.values) = (per, Default::default())),
+        )
+    };
+    let has_details = move || {
+        role.get().is_some_and(Role::is_numeric)
+            && question.read().as_ref().is_some_and(|own| {
+                own.columns.len() > 1
+                    || role.get().is_some_and(Role::has_brand)
+                    || with(lab, |reading| !reading.labels(own).is_empty())
+            })
+    };
+    let is_asked = untrack(|| {
+        with(lab, |reading| {
+            reading.questions.iter().any(|asked| asked.problem.column == entry().map(|entry| entry.column))
+        })
+    });
+    view! {
+        <div class="role">
+            <div class="about"><b>{move || title.get()}</b><span class="hint">{about}</span></div>
+            {choice(label("Role of"), || worded(&ROLES), move || role.get(), set_role)}
+            <div>{when(move || role.get().is_some_and(Role::has_driver), name)}{when(move || matches!(role.get(), Some(Role::Frequency | Role::Spend)), per)}</div>
+            {when(has_details, move || disclosure("reveal", "Values and columns", is_asked, move || details(question)))}
+        </div>
+    }
+    .into_any()
+}
+
+fn details(question: Memo<Option<Question>>) -> AnyView {
+    let lab = lab();
+    let labels =
+        memo(move || question.read().as_ref().map(|own| with(lab, |reading| reading.labels(own))).unwrap_or_default());
+    let change = move |values: Vec<(String, Option<f64>)>| {
+        question
+            .get_untracked()
+            .into_iter()
+            .for_each(|own| edit(lab, |mapping| mapping.change(&own, |entry| entry.values.extend(values.clone()))))
+    };
+    let value = move |label: String| {
+        let (shown, name) = (if label.is_empty() { "(empty)".into() } else { label.clone() }, label.clone());
+        let value = move || labels.read().iter().find(|(other, _)| *other == name)?.1;
+        Number::new(shown, Format::Number, -1e15..=1e15)
+            .or_say("no answer")
+            .on_change_only()
+            .view(value, move |value| change(vec![(label.clone(), value)]))
+    };
+    // The fields keep their places while their values change.
+    let order = StoredValue::new(labels.get_untracked().into_iter().map(|(label, _)| label).collect::<Vec<_>>());
+    let keys = move || {
+        let mut keys: Vec<String> = labels.get().into_iter().map(|(label, _)| label).collect();
+        keys.sort_by_key(|key| order.read_value().iter().position(|other| other == key));
+        keys
+    };
+    let entry = move |index: usize| question.read().as_ref().and_then(|own| own.entries.get(index).cloned());
+    let brand = move |index: usize| {
+        let column = untrack(|| entry(index)).map(|entry| entry.column).unwrap_or_default();
+        text(
+            format!("Brand of {column}"),
+            move || entry(index).and_then(|entry| entry.brand).unwrap_or_default(),
+            move |brand| {
+                // A column with no brand is left out.
+                edit(lab, |mapping| {
+                    mapping.columns.retain(|entry| entry.column != column || !brand.is_empty());
+                    mapping
+                        .columns
+                        .iter_mut()
+                        .filter(|entry| entry.column == column)
+                        .for_each(|entry| entry.brand = Some(brand.clone()));
+                });
+            },
+        )
+    };
+    let is_rating = move || entry(0).is_some_and(|entry| entry.role.has_driver()) && labels.read().len() > 1;
+    let reverse = move || {
+        group(
+            "row",
+            [button("quiet", "Reverse the scale", move || {
+                change(customer_equity::input::survey::outline::reversed(labels.get_untracked()))
+            })],
+        )
+    };
+    let branded = move || {
+        question.read().as_ref().map_or(0, |own| own.entries.iter().filter(|entry| entry.brand.is_some()).count())
+    };
+    group(
+        "stack",
+        [
+            group("columns", [each(keys, value)]),
+            when(is_rating, reverse),
+            group("columns", [each_index(branded, brand)]),
+        ],
+    )
+}
+
+fn brands() -> AnyView {
+    let lab = lab();
+    let brands = memo(move || with(lab, SurveyReading::brands));
+    let name = move |index: usize| {
+        let old = move || brands.read().get(index).cloned().unwrap_or_default();
+        text(format!("Brand {}", index + 1), old, move |new| {
+            if !new.is_empty() {
+                replace(lab, |reading| reading.with_brand_renamed(&old(), &new))
+            }
+        })
+    };
+    let answer = move |text: String| {
+        let name = text.clone();
+        let options = move || {
+            named("No answer", brands.get().into_iter().filter(|brand| brand != "Other").chain(["Other".into()]))
+        };
+        let chosen =
+            move || with(lab, |reading| reading.brand_answers.iter().find(|answer| answer.text == name)?.brand.clone());
+        choice(format!("\"{text}\" counts as"), options, chosen, move |brand| {
+            edit(lab, |mapping| drop(mapping.brands.insert(text.clone(), brand)))
+        })
+    };
+    let answers = move || {
+        group(
+            "columns",
+            [each(
+                move || {
+                    with(lab, |reading| {
+                        reading.brand_answers.iter().take(80).map(|answer| answer.text.clone()).collect()
+                    })
+                },
+                answer,
+            )],
+        )
+    };
+    card(
+        "The brands",
+        "Rename a brand by typing over it. Give it another brand's name to merge them, or call it Other to drop its ratings.",
+        [
+            group("columns", [each_index(move || brands.read().len(), name)]),
+            disclosure("reveal", "How each answer is counted", false, answers),
+        ],
+    )
+}

@@ -1,0 +1,89 @@
+//! A section: its finding in a sentence, its headline figures, and its exhibits.
+
+use super::exhibit::exhibit;
+use super::fields::{Reader, disclosure, each, group, live, memo, when};
+use super::table::glossed;
+use crate::editors;
+use customer_equity::report::{Exhibit, Figure, Section};
+use leptos::prelude::*;
+use std::sync::Arc;
+
+/// Reads the section, if there is one, without copying it.
+pub type Source = Arc<dyn Fn(&mut dyn FnMut(&Section)) + Send + Sync>;
+
+fn part<T: Default + PartialEq + Send + Sync + 'static>(
+    source: &Source,
+    read: impl Fn(&Section) -> T + Send + Sync + 'static,
+) -> Memo<T> {
+    let source = source.clone();
+    memo(move || {
+        let mut value = T::default();
+        source(&mut |section| value = read(section));
+        value
+    })
+}
+
+/// The section of that number on the page in hand.
+pub fn of_page(index: usize) -> Source {
+    let lab = crate::lab::lab();
+    Arc::new(move |visit| lab.page.read().iter().filter_map(|page| page.sections.get(index)).for_each(visit))
+}
+
+pub fn figures(figures: impl Reader<Vec<Figure>>) -> AnyView {
+    let figures = memo(figures);
+    let figure = |Figure { label, value, detail }| view! { <div><dt>{label}</dt><dd><b>{value}</b><span>{detail}</span></dd></div> };
+    view! { <dl class="figures">{move || figures.get().into_iter().map(figure).collect_view()}</dl> }.into_any()
+}
+
+pub fn opening(source: &Source, is_paper: bool) -> AnyView {
+    let (lead, basis) = (part(source, |section| section.lead.clone()), part(source, |section| section.basis.clone()));
+    let (headline, cautions) =
+        (part(source, |section| section.figures.clone()), part(source, |section| section.cautions.clone()));
+    let heading = match is_paper {
+        true => view! { <h2 class="lead">{move || lead.get()}</h2> }.into_any(),
+        false => view! { <h1 class="lead">{move || lead.get()}</h1> }.into_any(),
+    };
+    view! {
+        <div class="opening">
+            {heading}
+            <p class="basis">{live(move || if is_paper { basis.get().into_any() } else { glossed(&basis.read()) })}</p>
+            {when(move || !headline.read().is_empty(), move || figures(move || headline.get()))}
+            {move || cautions.get().into_iter().map(|caution| view! { <p class="caution">{caution}</p> }).collect_view()}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn exhibits(source: &Source, is_paper: bool) -> AnyView {
+    let list = |is_detail: bool| {
+        let (source, ids) = (
+            source.clone(),
+            part(source, move |section| {
+                section
+                    .exhibits
+                    .iter()
+                    .filter(|exhibit| exhibit.is_detail == is_detail)
+                    .map(|exhibit| exhibit.id.clone())
+                    .collect::<Vec<_>>()
+            }),
+        );
+        let make = move |id: String| {
+            let (controls, after) = if is_paper { (().into_any(), ().into_any()) } else { editors::around(&id) };
+            let own: Memo<Exhibit> = part(&source, move |section| {
+                section.exhibits.iter().find(|exhibit| exhibit.id == id).cloned().unwrap_or_default()
+            });
+            (exhibit(own, controls, is_paper), after).into_any()
+        };
+        (ids, move || group("exhibits", [each(move || ids.get(), make.clone())]))
+    };
+    let ((_, main), (details, more)) = (list(false), list(true));
+    let more = if is_paper {
+        more()
+    } else {
+        when(
+            move || !details.read().is_empty(),
+            move || disclosure("statistics", "Statistics and workings", false, more.clone()),
+        )
+    };
+    (main(), more).into_any()
+}

@@ -1,0 +1,61 @@
+//! The Web Worker: decodes a request, hands it to the session, and encodes the replies.
+
+use customer_equity::input::limits;
+use customer_equity::problem::{Problem, Refusal, Result};
+use customer_equity::session::{Reply, Session, Upload};
+use std::cell::RefCell;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync};
+
+/// A long job's outcomes are sent on this often, not one by one.
+const BATCH_MILLISECONDS: f64 = 120.0;
+
+thread_local! {
+    static SESSION: RefCell<Session> = RefCell::default();
+}
+
+fn main() {}
+
+/// Called by `www/worker-start.js` for each message from the page.
+#[wasm_bindgen]
+pub fn handle(request: JsValue, files: Vec<File>) -> Result<(), JsError> {
+    let request = serde_wasm_bindgen::from_value(request)?;
+    let (mut batch, mut sent_at) = (Vec::new(), js_sys::Date::now());
+    let mut tell = |reply| match reply {
+        Reply::Outcomes(outcomes) => {
+            batch.extend(outcomes);
+            if js_sys::Date::now() - sent_at > BATCH_MILLISECONDS {
+                post(&Reply::Outcomes(std::mem::take(&mut batch)));
+                sent_at = js_sys::Date::now();
+            }
+        }
+        other => post(&other),
+    };
+    let uploads =
+        files.iter().map(|file| read(file).map_err(|refusal| refusal.in_file(&file.name()))).collect::<Result<_>>();
+    let last = uploads.map_or_else(Reply::Refused, |uploads| {
+        SESSION.with_borrow_mut(|session| session.handle(request, uploads, &mut tell))
+    });
+    if !batch.is_empty() {
+        post(&Reply::Outcomes(batch));
+    }
+    post(&last);
+    Ok(())
+}
+
+fn read(file: &File) -> Result<Upload> {
+    limits::FILE_BYTES.check(file.size() as usize)?;
+    let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file));
+    let unreadable = |_| {
+        Refusal::from(Problem::new(
+            "this file cannot be read; it may be a folder, or have been moved or changed",
+            "choose it again",
+        ))
+    };
+    Ok((file.name(), js_sys::Uint8Array::new(&buffer.map_err(unreadable)?.into()).to_vec()))
+}
+
+fn post(reply: &Reply) {
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    scope.post_message(&serde_wasm_bindgen::to_value(reply).unwrap_throw()).unwrap_throw();
+}

@@ -1,0 +1,9 @@
+<a:theme xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" name="Customer Equity Lab"><a:themeElements>
+<a:clrScheme name="Calm"><a:dk1><a:srgbClr val="1C2530"/></a:dk1><a:lt1><a:srgbClr val="FFFFFF"/></a:lt1><a:dk2><a:srgbClr val="566170"/></a:dk2><a:lt2><a:srgbClr val="EEF1F5"/></a:lt2><a:accent1><a:srgbClr val="1B5299"/></a:accent1><a:accent2><a:srgbClr val="DD7A14"/></a:accent2><a:accent3><a:srgbClr val="2BA596"/></a:accent3><a:accent4><a:srgbClr val="5E1B52"/></a:accent4><a:accent5><a:srgbClr val="6DB3E3"/></a:accent5><a:accent6><a:srgbClr val="8C6D0F"/></a:accent6><a:hlink><a:srgbClr val="1B5299"/></a:hlink><a:folHlink><a:srgbClr val="5E1B52"/></a:folHlink></a:clrScheme>
+<a:fontScheme name="Calm"><a:majorFont><a:latin typeface="Arial"/><a:ea typeface=""/><a:cs typeface=""/></a:majorFont><a:minorFont><a:latin typeface="Arial"/><a:ea typeface=""/><a:cs typeface=""/></a:minorFont></a:fontScheme>
+<a:fmtScheme name="Calm">
+<a:fillStyleLst><a:solidFill><a:schemeClr val="phClr"/></a:solidFill><a:solidFill><a:schemeClr val="phClr"/></a:solidFill><a:solidFill><a:schemeClr val="phClr"/></a:solidFill></a:fillStyleLst>
+<a:lnStyleLst><a:ln w="6350"><a:solidFill><a:schemeClr val="phClr"/></a:solidFill></a:ln><a:ln w="12700"><a:solidFill><a:schemeClr val="phClr"/></a:solidFill></a:ln><a:ln w="19050"><a:solidFill><a:schemeClr val="phClr"/></a:solidFill></a:ln></a:lnStyleLst>
+<a:effectStyleLst><a:effectStyle><a:effectLst/></a:effectStyle><a:effectStyle><a:effectLst/></a:effectStyle><a:effectStyle><a:effectLst/></a:effectStyle></a:effectStyleLst>
+<a:bgFillStyleLst><a:solidFill><a:schemeClr val="phClr"/></a:solidFill><a:solidFill><a:schemeClr val="phClr"/></a:solidFill><a:solidFill><a:schemeClr val="phClr"/></a:solidFill></a:bgFillStyleLst>
+</a:fmtScheme></a:themeElements></a:theme>

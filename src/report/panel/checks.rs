@@ -1,0 +1,273 @@
+//! The Checks section of a panel: which model fits.
+
+use super::{PAPER, Teller};
+use crate::panel::comparison::{ModelTrial, best};
+use crate::panel::timing::Edge;
+use crate::panel::{Trials, description::CATEGORY};
+use crate::report::*;
+use std::collections::BTreeMap;
+
+/// χ² over eight groups that is no more than this above the best is as good.
+const AS_GOOD: f64 = 0.5;
+/// Beyond this error in total purchases, no model's equity is to be trusted far.
+const POOR: f64 = 0.2;
+
+pub fn section(teller: Teller) -> Section {
+    let (result, trials) = (teller.result, &teller.brand.trials);
+    let (calibration, in_use) =
+        (result.assumptions.calibration_periods as usize, result.assumptions.timing_model.name());
+    let own = trials.models.iter().find(|trial| trial.name == in_use);
+    let lead = match (best(&trials.models), own) {
+        (None, None) => "Each model is fitted to the earlier periods and made to predict the rest.".into(),
+        (None, Some(own)) => format!(
+            "The models cannot be compared for {}: in the calibration periods, {}.",
+            teller.own(),
+            own.failure.as_deref().unwrap_or("nobody bought")
+        ),
+        (Some(best), Some(own))
+            if own.chi_squared.zip(best.chi_squared).is_some_and(|(own, best)| own <= best + AS_GOOD) =>
+        {
+            format!(
+                "{in_use}, the model in use, predicts {}'s holdout {}.",
+                teller.own(),
+                if own.name == best.name { "best" } else { "about as well as any" }
+            )
+        }
+        (Some(best), _) => {
+            format!("{} predicts {}'s holdout better than {in_use}, the model in use.", best.name, teller.own())
+        }
+    };
+    let mut cautions = teller.cautions();
+    let missed = own.and_then(|own| own.total_error).filter(|error| error.abs() > POOR);
+    cautions.extend(missed.map(|error| {
+        format!(
+            "{in_use} {}predicts holdout purchases by {}, so equity may be off by as much.",
+            if error > 0.0 { "over" } else { "under" },
+            percent(error.abs())
+        )
+    }));
+    let figures = trials
+        .models
+        .iter()
+        .filter_map(|trial| {
+            Some(Figure::new(
+                &trial.name,
+                Format::PercentChange(1).show(trial.total_error?, ""),
+                "predicted against actual purchases",
+            ))
+        })
+        .collect();
+    let all: Vec<(&str, &Trials)> = result
+        .brands
+        .iter()
+        .map(|brand| (brand.name.as_str(), &brand.trials))
+        .chain(result.category.iter().map(|trials| (CATEGORY, trials)))
+        .filter(|(_, trials)| !trials.models.is_empty())
+        .collect();
+    let mut exhibits: Vec<Exhibit> =
+        [by_group(teller, &trials.models), tracking(teller, &trials.models)].into_iter().flatten().collect();
+    if !all.is_empty() {
+        exhibits.extend([selection(&all, false), selection(&all, true)]);
+    }
+    exhibits.push(parameters(teller));
+    let late = trials.models.first().map_or(String::new(), |trial| {
+        format!(
+            " The {} households that first bought in the holdout are left out.",
+            count(trial.late_households as f64)
+        )
+    });
+    let basis = format!(
+        "The models are fitted to the first {} and predict the last {}.{late}",
+        teller.periods(calibration),
+        result.periods - calibration
+    );
+    Section { lead, basis, figures, cautions, exhibits, ..Section::default() }
+}
+
+/// Actual and predicted lines. On a dated file BG/BB counts periods and the others days, so each has its own actual.
+fn lines(teller: Teller, trials: &[ModelTrial], values: impl Fn(&ModelTrial, usize) -> Vec<Option<f64>>) -> Vec<Line> {
+    let styles = [
+        (Ink::Brand(teller.brand.rank), Stroke::Bold),
+        (Ink::Tint(teller.brand.rank, 1), Stroke::Dashed),
+        (Ink::Muted, Stroke::Dashed),
+    ];
+    let fitted = || trials.iter().zip(styles).filter(|(trial, _)| trial.failure.is_none());
+    let mut actuals: Vec<Vec<Option<f64>>> = fitted().map(|(trial, _)| values(trial, 0)).collect();
+    actuals.dedup();
+    let names: &[&str] = if actuals.len() > 1 { &["Actual periods", "Actual days"] } else { &["Actual"] };
+    let actual = actuals
+        .into_iter()
+        .zip(names)
+        .zip([Stroke::Bold, Stroke::Thin])
+        .map(|((values, name), stroke)| Line::new(*name, Ink::Strong, stroke, values));
+    actual.chain(fitted().map(|(trial, (ink, stroke))| Line::new(&trial.name, ink, stroke, values(trial, 1)))).collect()
+}
+
+fn chi_squared(trial: &ModelTrial) -> String {
+    format!(
+        r"\chi^2 = \sum_{{g=0}}^{{7+}} \frac{{(\text{{actual}}_g - \text{{predicted}}_g)^2}}{{\text{{predicted}}_g}} = {}",
+        tex(trial.chi_squared.unwrap_or(0.0))
+    )
+}
+
+fn by_group(teller: Teller, trials: &[ModelTrial]) -> Option<Exhibit> {
+    let best = best(trials)?;
+    let lines = lines(teller, trials, |trial, side| {
+        trial.groups.iter().map(|group| [group.actual, group.predicted][side]).collect()
+    });
+    let steps = (0..best.groups.len())
+        .map(|group| format!("{group}{}", if group + 1 == best.groups.len() { "+" } else { "" }))
+        .collect();
+    let finding = format!("{} comes closest, with a χ² of {}.", best.name, decimal(best.chi_squared?, 2));
+    let method = Method::new("Households are grouped by their repeat purchases in the calibration periods. Each group's mean purchases in the holdout are set against each model's prediction.", format!("{PAPER}, Model Selection")).formula(chi_squared(best));
+    let plot = Plot {
+        across: "Repeat purchases in calibration".into(),
+        steps,
+        axis: Axis::new("Purchases a household in the holdout", Format::Decimal(2)),
+        lines,
+    };
+    Some(plot.exhibit(
+        "by-group",
+        format!("{}: predicted against actual, by group", capitalised(&teller.own())),
+        finding,
+        method,
+    ))
+}
+
+fn tracking(teller: Teller, trials: &[ModelTrial]) -> Option<Exhibit> {
+    let best = best(trials)?;
+    let [actual, predicted] = *best.cumulative.last()?;
+    let lines = lines(teller, trials, |trial, side| trial.cumulative.iter().map(|point| Some(point[side])).collect());
+    let finding = format!("{} predicted {} purchases, and {} were made.", best.name, count(predicted), count(actual));
+    let method = Method::new(
+        "Purchases by the households known at the end of the calibration, added up through the holdout.",
+        format!("{PAPER}, Model Selection"),
+    )
+    .formula(format!(r"\frac{{{}}}{{{}}} - 1 = {}", tex(predicted), tex(actual), tex(best.total_error?)));
+    let plot = Plot {
+        steps: teller.labels[teller.result.assumptions.calibration_periods as usize..].into(),
+        ..teller.plot(Axis::new("Purchases so far", Format::Count), lines)
+    };
+    Some(plot.exhibit("tracking", format!("{}: through the holdout", capitalised(&teller.own())), finding, method))
+}
+
+fn selection(all: &[(&str, &Trials)], is_quantity: bool) -> Exhibit {
+    let rows: Vec<&[ModelTrial]> = all
+        .iter()
+        .map(|(_, trials)| if is_quantity { &trials.quantity_models[..] } else { &trials.models[..] })
+        .collect();
+    let mut table = Table::new("Brand", all.iter().map(|(name, _)| *name));
+    for (index, model) in rows[0].iter().enumerate() {
+        table = match is_quantity {
+            true => table.numbers(
+                &format!("{}: error in sample", model.name),
+                Format::Percent(1),
+                rows.iter().map(|row| row[index].calibration_error),
+            ),
+            false => table.numbers(
+                &format!("{}: ln L", model.name),
+                Format::Decimal(1),
+                rows.iter().map(|row| row[index].log_likelihood),
+            ),
+        };
+    }
+    for (index, model) in rows[0].iter().enumerate() {
+        table = table.numbers(
+            &format!("{}: χ²", model.name),
+            Format::Decimal(3),
+            rows.iter().map(|row| row[index].chi_squared),
+        );
+    }
+    let winners: Vec<&str> = rows.iter().map(|row| best(row).map_or("–", |trial| &trial.name)).collect();
+    let wins = |name: &str| winners.iter().filter(|&&winner| winner == name).count();
+    let top = largest(rows[0], |trial| wins(&trial.name) as f64).unwrap_or(&rows[0][0]);
+    let mut finding =
+        format!("{} has the lowest holdout error in {} of {} rows.", top.name, wins(&top.name), rows.len());
+    let failures = all.iter().zip(&rows).filter_map(|((name, _), row)| {
+        row.iter()
+            .find_map(|trial| Some(format!(" {} has no figure for {name}: {}.", trial.name, trial.failure.as_ref()?)))
+    });
+    finding.extend(failures);
+    let (id, title, text) = match is_quantity {
+        true => (
+            "quantity-models",
+            "Which model of quantity?",
+            "Each predicts a household's quantity per purchase. The error in sample is the mean absolute percentage error over the eight groups.",
+        ),
+        false => (
+            "timing-models",
+            "Which model of purchases?",
+            "A log-likelihood over periods (BG/BB) cannot be compared with one in continuous time, so the choice rests on the holdout χ², where lower is better.",
+        ),
+    };
+    Exhibit::new(
+        id,
+        title,
+        finding,
+        table.text("Best", winners.clone()),
+        Method::new(text, format!("{PAPER}, Table 2")).formula(chi_squared(top)),
+    )
+}
+
+fn parameters(teller: Teller) -> Exhibit {
+    type Named = BTreeMap<String, Option<f64>>;
+    let (brand, assumptions) = (teller.brand, &teller.result.assumptions);
+    let mut fits: Vec<(String, &Named, &Named)> = vec![
+        (format!("{}, all periods", assumptions.timing_model.name()), &brand.parameters, &brand.standard_errors),
+        (
+            format!("{}, all periods", assumptions.quantity_model.name()),
+            &brand.quantity_parameters,
+            &brand.quantity_standard_errors,
+        ),
+    ];
+    fits.extend(
+        brand
+            .trials
+            .models
+            .iter()
+            .chain(&brand.trials.quantity_models)
+            .map(|trial| (format!("{}, calibration", trial.name), &trial.parameters, &trial.standard_errors)),
+    );
+    let rows: Vec<(&String, &String, Option<f64>, Option<f64>)> = fits
+        .iter()
+        .flat_map(|(model, values, errors)| values.iter().map(move |(name, value)| (model, name, *value, errors[name])))
+        .collect();
+    let symbols = [
+        ("alpha", "α"),
+        ("beta", "β"),
+        ("gamma", "γ"),
+        ("delta", "δ"),
+        ("betweenVariance", "variance between"),
+        ("withinVariance", "variance within"),
+    ];
+    let table = Table::new("Model", rows.iter().map(|row| row.0))
+        .text(
+            "Parameter",
+            rows.iter()
+                .map(|row| symbols.iter().find(|(name, _)| name == row.1).map_or(row.1.as_str(), |(_, symbol)| symbol)),
+        )
+        .numbers("Estimate", Format::Number, rows.iter().map(|row| row.2))
+        .numbers("Standard error", Format::Number, rows.iter().map(|row| row.3));
+    let edge = |edge: &Edge| match edge {
+        Edge::NobodyDropsOut => "nobody drops out",
+        Edge::SameDropoutRate => "everyone has the same dropout rate",
+        Edge::LeaveAtOnceOrNever => "customers leave at their first chance or never",
+        Edge::SamePurchaseRate => "everyone buys equally often",
+    };
+    let edges = crate::problem::listed(brand.edges.iter().map(|own| edge(own).into()));
+    let finding = if edges.is_empty() {
+        "The fit in use lies inside the model's range.".into()
+    } else {
+        format!(
+            "The fit in use lies on an edge of the model, where {edges}. That is an answer, not a failure; a dash marks a parameter that is infinite or undetermined there."
+        )
+    };
+    let text = "Maximum likelihood, from several starting points. BG/BB: the chance of buying in a period is Beta(α, β), and of leaving Beta(γ, δ). BG/NBD: the purchase rate is Gamma(r, α), and the chance of leaving after a purchase Beta(a, b). Pareto/NBD: the dropout rate is Gamma(s, β). Gamma-Gamma: quantity has shape p, and a rate that is Gamma(q, γ).";
+    let method = Method::new(
+        text,
+        "Fader, Hardie & Shang (2010); Fader, Hardie & Lee (2005); Schmittlein, Morrison & Colombo (1987)",
+    )
+    .formula(format!(r"\ln L = \sum_i \ln L(\theta \mid x_i, t_{{x,i}}, n_i) = {}", tex(brand.log_likelihood)));
+    Exhibit::new("parameters", format!("{}: parameters", capitalised(&teller.own())), finding, table, method)
+        .on_request()
+}

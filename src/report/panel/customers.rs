@@ -1,0 +1,225 @@
+//! The Customers section: who holds the equity.
+
+use super::{PAPER, Teller};
+use crate::panel::customers::{Customer, SLIPPING};
+use crate::panel::timing::TimingModel;
+use crate::panel::{HouseholdStory, PanelBrand};
+use crate::report::*;
+use crate::stats::shares;
+
+/// The households to show.
+pub struct Selection {
+    pub page: Vec<Customer>,
+    /// The rank of the first on the page, from 0, and how many there are to page through.
+    pub place: [usize; 2],
+    pub slipping: (Vec<Customer>, usize, f64),
+    pub story: Option<HouseholdStory>,
+}
+
+const THIRDS: [&str; 3] = ["Least likely active", "Middle third", "Most likely active"];
+
+pub fn section(teller: Teller, selection: &Selection) -> Section {
+    let (brand, (_, slipping, at_risk)) = (teller.brand, &selection.slipping);
+    let now = brand.evolution[brand.evolution.len() - 1].by_activity.map_or(vec![0.0; 3], |thirds| shares(&thirds));
+    let lead = format!(
+        "The third of households most likely to be active hold {} of {}'s equity.",
+        percent(now[2]),
+        teller.own()
+    );
+    let figures = vec![
+        Figure::new("Ever bought", count(brand.households as f64), "households in the file"),
+        Figure::new("Still customers", count(brand.active_households), "the sum of their chances"),
+        Figure::new(
+            "Slipping away",
+            count(*slipping as f64),
+            format!("with {} at risk", teller.writer.money(*at_risk)),
+        ),
+    ];
+    let mut exhibits =
+        vec![thirds(teller), thirds_over_time(teller), slipping_away(teller, selection), households(teller, selection)];
+    exhibits.extend(selection.story.as_ref().map(|story| one_household(teller, story)));
+    let basis = "PACT is a household's chance of still being a customer, DET its expected purchases, discounted, and PQ its expected quantity in each.".into();
+    Section { lead, basis, figures, cautions: teller.cautions(), exhibits, ..Section::default() }
+}
+
+fn inks(brand: &PanelBrand) -> [Ink; 3] {
+    [Ink::Tint(brand.rank, 2), Ink::Tint(brand.rank, 1), Ink::Brand(brand.rank)]
+}
+
+fn by_activity(top: f64) -> Method {
+    Method::new("In every period the households are ranked by their chance of being active and cut into thirds, and equity before marketing costs is summed in each.", format!("{PAPER}, equation 2, and Figures 4 and 5"))
+        .formula(format!(r"\frac{{\sum_{{i \in \text{{top third}}}} DET_i \, PQ_i}}{{\sum_i DET_i \, PQ_i}} = {}", tex(top)))
+}
+
+fn thirds(teller: Teller) -> Exhibit {
+    let brands = &teller.result.brands;
+    let mean = |brand: &PanelBrand| {
+        shares(
+            &[0, 1, 2].map(|third| brand.evolution.iter().filter_map(|moment| Some(moment.by_activity?[third])).sum()),
+        )
+    };
+    let means: Vec<Vec<f64>> = brands.iter().map(mean).collect();
+    let series: Vec<Bars> = (0..3)
+        .map(|third| {
+            Bars::new(THIRDS[third], means.iter().map(|own| own[third]), brands.iter().map(|brand| inks(brand)[third]))
+        })
+        .collect();
+    let names: Vec<String> = brands.iter().map(|brand| brand.name.clone()).collect();
+    let table = series.iter().fold(Table::new("Brand", &names), |table, bars| {
+        table.numbers(&bars.name, Format::Percent(1), bars.values.clone())
+    });
+    let (top, own) = largest(brands.iter().zip(&means), |(_, own)| own[2]).unwrap_or((teller.brand, &means[0]));
+    let most = if brands.len() > 1 { " most" } else { "" };
+    let finding = format!(
+        "On average over the series, {} leans{most} on its surest third, for {} of its equity.",
+        teller.name(top),
+        percent(own[2])
+    );
+    Exhibit::new("thirds", "Equity by the chance of being active", finding, table, by_activity(own[2])).with_chart(
+        Chart::Bars {
+            axis: Axis::new("Share of the brand's equity", Format::Percent(0)),
+            rows: names,
+            series,
+            stacked: true,
+        },
+    )
+}
+
+fn thirds_over_time(teller: Teller) -> Exhibit {
+    let brand = teller.brand;
+    let line = |third: usize| {
+        Line::new(
+            THIRDS[third],
+            inks(brand)[third],
+            Stroke::Bold,
+            brand.evolution.iter().map(|moment| moment.by_activity.map(|thirds| thirds[third])),
+        )
+    };
+    let [first, last] = [
+        brand.evolution.iter().find_map(|moment| moment.by_activity),
+        brand.evolution.iter().rev().find_map(|moment| moment.by_activity),
+    ]
+    .map(Option::unwrap_or_default);
+    let finding = format!(
+        "The top third went from {} to {}, and the bottom third from {} to {}.",
+        teller.writer.money(first[2]),
+        teller.writer.money(last[2]),
+        teller.writer.money(first[0]),
+        teller.writer.money(last[0])
+    );
+    teller.plot(Axis::new("Customer equity", Format::Money), (0..3).rev().map(line).collect()).exhibit(
+        "thirds-over-time",
+        format!("{}: the three groups over time", capitalised(&teller.own())),
+        finding,
+        by_activity(shares(&last)[2]),
+    )
+}
+
+/// Its columns are in the order of `CustomerOrder`.
+pub fn list(customers: &[Customer], unit: &str) -> Table {
+    let column = |value: fn(&Customer) -> f64| customers.iter().map(value);
+    Table::new("Household", customers.iter().map(|customer| &customer.household))
+        .numbers("Purchases", Format::Count, column(|customer| customer.purchases.into()))
+        .numbers(&format!("{}s silent", capitalised(unit)), Format::Count, column(|customer| customer.silence))
+        .numbers("PACT", Format::Percent(1), column(|customer| customer.pact))
+        .numbers("DET", Format::Decimal(2), column(|customer| customer.det))
+        .numbers("PQ", Format::Number, column(|customer| customer.pq))
+        .numbers("Value", Format::Money, column(|customer| customer.value))
+        .numbers("At risk", Format::Money, column(|customer| customer.value_at_risk))
+}
+
+fn value_formula(teller: Teller, customer: &Customer) -> String {
+    format!(
+        r"\text{{value}} = DET \times PQ \times \text{{price}} \times \text{{margin}} = {} \times {} \times {} \times {} = {}",
+        tex(customer.det),
+        tex(customer.pq),
+        tex(teller.brand.price),
+        tex(teller.brand.margin),
+        tex(customer.value)
+    )
+}
+
+fn slipping_away(teller: Teller, selection: &Selection) -> Exhibit {
+    let (customers, all, at_risk) = &selection.slipping;
+    let finding = match all {
+        0 => "No regular customer is in the range between safe and gone.".into(),
+        _ => format!(
+            "{} regular customers have gone quiet, and would be worth {} more if they were sure to be active. These have most at risk.",
+            count(*all as f64),
+            teller.writer.money(*at_risk)
+        ),
+    };
+    let text = format!(
+        "A household is slipping if it has bought at least three times and its chance of being active is between {} and {}. Amounts are for the panel's own households, not projected.",
+        percent(SLIPPING.start),
+        percent(SLIPPING.end)
+    );
+    let example = customers.first().map_or(String::new(), |top| {
+        format!(r" = {} \times \left( \frac{{1}}{{{}}} - 1 \right)", tex(top.value), tex(top.pact))
+    });
+    let method = Method::new(text, "Beyond the paper")
+        .formula(format!(r"\text{{at risk}} = \text{{value}} \times \left( \frac{{1}}{{PACT}} - 1 \right){example}"));
+    Exhibit::new(
+        "slipping",
+        "Valuable households that are slipping away",
+        finding,
+        list(customers, teller.unit),
+        method,
+    )
+}
+
+fn households(teller: Teller, selection: &Selection) -> Exhibit {
+    let [first, total] = selection.place;
+    let shown = if selection.page.is_empty() {
+        "No household matches.".into()
+    } else {
+        format!(
+            "Households {} to {} of {}.",
+            count(first as f64 + 1.0),
+            count((first + selection.page.len()) as f64),
+            count(total as f64)
+        )
+    };
+    let is_bgnbd = teller.result.assumptions.timing_model == TimingModel::BgNbd;
+    let note = if is_bgnbd {
+        " Under BG/NBD a household can leave only after a repeat purchase, so one that bought once always has a PACT of 100%."
+    } else {
+        ""
+    };
+    let method = Method::new(
+        "Each household at the end of the panel, under the latest fit. Amounts are not projected to the market.",
+        format!("{PAPER}, equations 2 to 4"),
+    );
+    let method =
+        selection.page.iter().take(1).fold(method, |method, customer| method.formula(value_formula(teller, customer)));
+    Exhibit::new("households", "Every household", shown + note, list(&selection.page, teller.unit), method)
+}
+
+fn one_household(teller: Teller, story: &HouseholdStory) -> Exhibit {
+    let customer = &story.customer;
+    let finding = format!(
+        "It made {} over {}, and has been silent for {}. So it is active with a chance of {}, should make {} discounted purchases of {} each, and is worth {}.",
+        crate::input::words::counted(customer.purchases as usize, "purchase"),
+        teller.periods(customer.age.round() as usize),
+        teller.periods(customer.silence.round() as usize),
+        Format::Chance.show(customer.pact, ""),
+        decimal(customer.det, 1),
+        Format::Number.show(customer.pq, ""),
+        teller.writer.money(customer.value),
+    );
+    let method = Method::new("PACT and DET follow from how often and how lately it bought, beside everyone else. PQ pulls its own mean quantity towards everyone's, the more so the less it has bought.", format!("{PAPER}, equations 2 to 4"))
+        .formula(format!(r"PQ = {} \times {} + {} \times {} = {}", tex(story.reliability), tex(customer.mean_quantity), tex(1.0 - story.reliability), tex(story.overall_mean), tex(customer.pq)))
+        .formula(value_formula(teller, customer));
+    let bought = story.quantities.iter().map(|&quantity| (quantity > 0.0).then_some(quantity));
+    let lines = vec![Line::new("Quantity", Ink::Brand(teller.brand.rank), Stroke::Stems, bought)];
+    let mut exhibit =
+        Plot { steps: teller.labels.into(), ..teller.plot(Axis::new("Quantity bought", Format::Number), lines) }
+            .exhibit("household", format!("Household {}", customer.household), finding, method);
+    let periods = || teller.labels.iter().zip(&story.quantities).filter(|(_, quantity)| **quantity > 0.0);
+    exhibit.table = Table::new(&capitalised(teller.unit), periods().map(|(label, _)| label)).numbers(
+        "Quantity",
+        Format::Number,
+        periods().map(|(_, quantity)| *quantity),
+    );
+    exhibit
+}

@@ -1,0 +1,38 @@
+//! The paper's Table 1, which stands in the Data section.
+
+use super::{PAPER, Teller};
+use crate::panel::description::Description;
+use crate::report::*;
+
+pub fn section(teller: Teller) -> Section {
+    let rows = &teller.result.description;
+    let column = |value: fn(&Description) -> Option<f64>| rows.iter().map(value);
+    let mut table = Table::new("Brand", rows.iter().map(|row| &row.name))
+        .numbers("Households", Format::Count, column(|row| Some(row.households as f64)))
+        .numbers("Purchases", Format::Count, column(|row| Some(row.purchases as f64)))
+        .numbers(&format!("Quantity a {}", teller.unit), Format::Number, column(|row| Some(row.quantity_per_period)))
+        .numbers("Share", Format::Percent(1), column(|row| Some(row.quantity_share)))
+        .numbers("Regular price", Format::Money, column(|row| Some(row.regular_price)))
+        .numbers("Price paid", Format::Money, column(|row| Some(row.price_paid)))
+        .numbers("Paid ÷ regular", Format::Percent(1), column(|row| Some(row.price_paid / row.regular_price)))
+        .numbers("Feature", Format::Percent(0), column(|row| row.feature))
+        .numbers("Display", Format::Percent(0), column(|row| row.display));
+    table.columns.retain(|column| column.cells.iter().any(|cell| *cell != Cell::Blank));
+    let (first, all) = (&rows[0], &rows[rows.len() - 1]);
+    let finding = format!(
+        "{} households made {} purchases in {}.",
+        count(all.households as f64),
+        count(all.purchases as f64),
+        teller.periods(teller.result.periods)
+    );
+    let text = "A purchase is all that a household bought of a brand in one period. Prices are for one unit of quantity, and are means over the periods with sales. Without a regular price in the data, it is the 90th percentile of the last 13 periods' prices. Feature and display are the flagged share of quantity.";
+    let method = Method::new(text, format!("{PAPER}, Table 1")).formula(format!(
+        r"\frac{{\text{{paid}}}}{{\text{{regular}}}} = \frac{{{}}}{{{}}}",
+        tex(first.price_paid),
+        tex(first.regular_price)
+    ));
+    Section {
+        exhibits: vec![Exhibit::new("description", "The panel at a glance", finding, table, method)],
+        ..Section::default()
+    }
+}

@@ -1,0 +1,106 @@
+//! The sections of a panel analysis.
+
+pub mod checks;
+pub mod customers;
+pub mod data;
+pub mod equity;
+mod household_model;
+pub mod promotions;
+mod var;
+
+use super::{Axis, Format, Line, Plot, Table, Writer, count, placeholder_note, rate, years};
+use crate::panel::{PanelBrand, PanelResult, View};
+
+const PAPER: &str = "Yoo, Hanssens & Kim (2011)";
+
+/// A result, and how to speak of it.
+#[derive(Clone, Copy)]
+pub struct Teller<'a> {
+    pub result: &'a PanelResult,
+    /// The brand in focus.
+    pub brand: &'a PanelBrand,
+    pub writer: Writer<'a>,
+    /// "week", say.
+    pub unit: &'a str,
+    pub labels: &'a [String],
+}
+
+impl Teller<'_> {
+    /// A file with no brand column has one brand, which has no name to speak of.
+    fn name(&self, brand: &PanelBrand) -> String {
+        if brand.name == "All" && self.result.description.len() == 1 {
+            "the business".into()
+        } else {
+            brand.name.clone()
+        }
+    }
+
+    fn own(&self) -> String {
+        self.name(self.brand)
+    }
+
+    /// "week 46", or "the week of 1997-07-02".
+    fn when(&self, label: &str) -> String {
+        if label.len() < 10 { format!("{} {label}", self.unit) } else { format!("the {} of {label}", self.unit) }
+    }
+
+    fn periods(&self, count: usize) -> String {
+        crate::input::words::counted(count, self.unit)
+    }
+
+    fn plot(&self, axis: Axis, lines: Vec<Line>) -> Plot {
+        Plot {
+            across: super::capitalised(self.unit),
+            steps: self.brand.evolution.iter().map(|moment| moment.period.clone()).collect(),
+            axis,
+            lines,
+        }
+    }
+
+    /// What the money figures are.
+    fn basis(&self) -> String {
+        let assumptions = &self.result.assumptions;
+        let span = assumptions.horizon_years.map_or("with no horizon".into(), |span| format!("over {}", years(span)));
+        let whose = if assumptions.population == assumptions.panel_size {
+            format!("the file's {} customers", count(assumptions.population))
+        } else {
+            format!("a market of {} households", count(assumptions.population))
+        };
+        format!(
+            "Equity is future margin from {whose}, {span}, at a margin of {} and discounted at {} a year.",
+            rate(self.brand.margin),
+            rate(assumptions.discount_rate)
+        )
+    }
+
+    fn cautions(&self) -> Vec<String> {
+        let unfitted = self
+            .result
+            .unfitted
+            .iter()
+            .map(|brand| format!("{} has no figures, because {}.", brand.name, brand.reason));
+        let loyal: Vec<String> =
+            self.result.brands.iter().filter(|brand| !brand.shows_dropout).map(|brand| self.name(brand)).collect();
+        let untold = (!loyal.is_empty()).then(|| format!("Dropout cannot be told from these data for {}, so equity there rests on nearly everyone staying. A shorter horizon is safer.", crate::problem::listed(loyal)));
+        placeholder_note(&self.result.placeholders).into_iter().chain(unfitted).chain(untold).collect()
+    }
+
+    /// Every assumption, for an export.
+    pub fn assumptions(&self) -> Vec<Table> {
+        let assumptions = &self.result.assumptions;
+        let general = [
+            ("Discount rate a year", rate(assumptions.discount_rate)),
+            ("Horizon", assumptions.horizon_years.map_or("None".into(), years)),
+            ("Households in the market", count(assumptions.population)),
+            ("Households in the panel", count(assumptions.panel_size)),
+            ("Periods a year", Format::Number.show(assumptions.periods_per_year, "")),
+            ("Warm-up", self.periods(assumptions.warm_up_periods as usize)),
+            ("View", if assumptions.view == View::Restated { "Restated" } else { "As known then" }.into()),
+            ("Models", format!("{} and {}", assumptions.timing_model.name(), assumptions.quantity_model.name())),
+        ];
+        let brands = Table::new("Brand", &assumptions.brands)
+            .numbers("Margin", Format::Percent(1), assumptions.margins.clone())
+            .numbers("Marketing cost a year", Format::Money, assumptions.marketing_costs.clone());
+        vec![Table::of_pairs("Assumption", general), brands]
+    }
+}

@@ -1,0 +1,271 @@
+//! The Promotions section: what a promotion does, and whether any of it lasts.
+
+use super::{PAPER, Teller, household_model, var};
+use crate::panel::PanelBrand;
+use crate::panel::promotion::{HORIZON, LastingEffect, PRICE_CUT, Promotion, PromotionSettings, Response, THRESHOLD};
+use crate::report::*;
+
+const CHANGE: Format = Format::PercentChange(1);
+
+pub fn section(teller: Teller, settings: &PromotionSettings) -> Section {
+    let (own, cut) = (teller.own(), settings.price_cut.unwrap_or(PRICE_CUT));
+    let Some(promotion) = &teller.brand.promotion else {
+        return Section {
+            lead: "The promotion analysis starts once every period has been refitted.".into(),
+            ..Section::default()
+        };
+    };
+    let (lever, shock) = match settings.shocked() {
+        Some(name) => (name.to_string(), format!("a rise of {} in {name}", Format::Number.show(promotion.shock, ""))),
+        None => ("price cuts".into(), format!("a {} price cut", rate(cut))),
+    };
+    let lead = match (promotion.lasting_effect, promotion.lasting_z) {
+        (Some(LastingEffect::Gain), _) => format!("For {own}, the households show a lasting gain from {lever}."),
+        (Some(LastingEffect::Loss), _) => {
+            format!("For {own}, households buy less after {lever} than before: a lasting loss, or stockpiling.")
+        }
+        (Some(LastingEffect::None), _) => format!("For {own}, the households show no lasting effect of {lever}."),
+        (None, Some(_)) => format!(
+            "A lasting effect of {lever} on {own} cannot be tested: that takes promotions that vary, 15 periods and 50 repeat purchases."
+        ),
+        (None, None) => format!("Is there a lasting effect of {lever} on {own}?"),
+    };
+    let mut cautions: Vec<String> =
+        promotion.obstacle.iter().map(|obstacle| format!("There are no responses for {own}: {obstacle}.")).collect();
+    let strongest = if settings.shocked().is_some() {
+        Format::Number.show(promotion.strongest, "")
+    } else {
+        percent(promotion.strongest)
+    };
+    cautions.extend(
+        (promotion.is_extrapolated && promotion.obstacle.is_none()).then(|| {
+            format!("The data never saw {shock}; the most was {strongest}. The responses are an extrapolation.")
+        }),
+    );
+    let evolving = promotion
+        .unit_roots
+        .iter()
+        .filter(|root| !root.differenced && root.test.is_some_and(|test| test.p_value > 0.05));
+    cautions.extend(evolving.map(|root| {
+        format!(
+            "The unit-root test cannot rule out that {} drifts. If it does, difference it under Options of the VAR.",
+            root.name
+        )
+    }));
+    let (mut figures, mut exhibits) = (Vec::new(), Vec::new());
+    if let [price, sales, revenue, profit, dpq, equity] = &promotion.responses[..] {
+        let same = format!("in the same {}", teller.unit);
+        figures = vec![
+            Figure::new("Sales", Format::PercentChange(0).show(sales.change[0], ""), &same),
+            Figure::new("Revenue", Format::PercentChange(0).show(revenue.change[0], ""), &same),
+        ];
+        figures.push(Figure::new(
+            "Profit",
+            Format::PercentChange(0).show(profit.change[0], ""),
+            format!("{same}, at constant unit cost"),
+        ));
+        exhibits.extend(
+            [dpq, equity, sales, revenue, profit, price]
+                .map(|response| responding(teller, promotion, response, &shock)),
+        );
+    }
+    exhibits.insert(0, lasting(teller, &lever));
+    let answered: Vec<(&PanelBrand, &Promotion)> = teller
+        .result
+        .brands
+        .iter()
+        .filter_map(|brand| Some((brand, brand.promotion.as_ref().filter(|own| own.obstacle.is_none())?)))
+        .collect();
+    if !answered.is_empty() {
+        exhibits.extend([effects(teller, &answered, &shock), practice(teller, &answered)]);
+    }
+    exhibits.extend(var::exhibits(teller, promotion));
+    exhibits.extend(household_model::exhibits(teller, settings));
+    let basis = format!(
+        "The responses are to {shock} in one {}. The equity series reads any promoted purchase as loyalty, so the verdict comes from the households, not from it.",
+        teller.unit
+    );
+    Section { lead, basis, figures, cautions, exhibits, ..Section::default() }
+}
+
+fn lasting(teller: Teller, lever: &str) -> Exhibit {
+    let brands = &teller.result.brands;
+    let z = |at: usize| brands.iter().map(move |brand| brand.promotion.as_ref()?.lasting_z?[at]);
+    let verdict = |brand: &PanelBrand| match brand.promotion.as_ref().and_then(|promotion| promotion.lasting_effect) {
+        Some(LastingEffect::Gain) => "Lasting gain",
+        Some(LastingEffect::Loss) => "Lasting loss, or stockpiling",
+        Some(LastingEffect::None) => "No lasting effect shown",
+        None => "–",
+    };
+    let table = Table::new("Brand", brands.iter().map(|brand| &brand.name))
+        .text("Verdict", brands.iter().map(verdict))
+        .numbers("Buy more after than before? z", Format::Decimal(2), z(0))
+        .numbers("Those won then stay? z", Format::Decimal(2), z(1));
+    let shown_for = brands.iter().filter(|brand| verdict(brand).starts_with("Lasting")).count();
+    let text = "The first test takes each purchase, and asks whether more of the household's other purchases within half a year come after it when it was made on promotion. The second asks whether households first won on promotion go on to buy more. Both allow for time trends, and use the larger of the errors clustered by household and by period. They miss habit that any first purchase would form.";
+    let shown = teller
+        .brand
+        .promotion
+        .as_ref()
+        .and_then(|promotion| promotion.lasting_z?[0])
+        .map_or(String::new(), |z| format!("z_1 = {}; \\quad ", tex(z)));
+    let method = Method::new(text, "Beyond the paper").formula(format!(
+        r"{shown}\text{{loss if }} z_1 < -{THRESHOLD}, \quad \text{{gain if }} \max(z_1, z_2) > {THRESHOLD}"
+    ));
+    Exhibit::new(
+        "lasting",
+        format!("The lasting effect of {lever} on households"),
+        format!(
+            "A lasting effect is shown for {shown_for} of {}. A z beyond ±{THRESHOLD} counts as evidence; its absence is not proof of no effect.",
+            crate::input::words::counted(brands.len(), "brand")
+        ),
+        table,
+        method,
+    )
+}
+
+fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock: &str) -> Exhibit {
+    let (name, end) = (response.name.as_str(), teller.periods(HORIZON));
+    let change = |period: usize| {
+        CHANGE.show(response.change[period], "")
+            + &response.interval[period].map_or(String::new(), |[low, high]| {
+                format!(" (95%: {} to {})", CHANGE.show(low, ""), CHANGE.show(high, ""))
+            })
+    };
+    let placebo = response.placebo[HORIZON].map_or(String::new(), |placebo| {
+        format!(" A placebo with no lasting effect shows {}.", CHANGE.show(placebo, ""))
+    });
+    let (title, finding, formula) = match name {
+        "DPQ" => (
+            "Future demand (DPQ)",
+            format!("After {end}, DPQ has moved by {}.{placebo}", change(HORIZON)),
+            r"e^{\sum_{s \le h} r_{\Delta DPQ}(s)} - 1",
+        ),
+        "Equity" => (
+            "Equity, at that period's price",
+            format!(
+                "After {end}, equity has moved by {}.{placebo} Any early dip is the promotion's own price.",
+                change(HORIZON)
+            ),
+            r"e^{r_{\text{price}}(h) + \sum_{s \le h} r_{\Delta DPQ}(s)} - 1",
+        ),
+        "Sales" => (name, format!("Sales move by {} at once.", change(0)), r"e^{r_{\text{sales}}(h)} - 1"),
+        "Revenue" => (
+            name,
+            format!("Revenue moves by {} at once.", change(0)),
+            r"e^{r_{\text{price}}(h) + r_{\text{sales}}(h)} - 1",
+        ),
+        "Profit" => (
+            "Profit, at constant unit cost",
+            format!("Profit moves by {} at once.", change(0)),
+            r"e^{r_{\text{sales}}(h)} \, \frac{e^{r_{\text{price}}(h)} - 1 + m}{m} - 1",
+        ),
+        _ => (
+            name,
+            promotion.price_inertia.map_or(format!("The price is not back to normal within {end}."), |periods| {
+                format!("The price is back within 0.5% of normal after {}.", teller.periods(periods))
+            }),
+            r"e^{r_{\text{price}}(h)} - 1",
+        ),
+    };
+    let band = response.interval.iter().copied().filter(|_| response.interval[0].is_some()).collect();
+    let mut lines = vec![Line {
+        band,
+        ..Line::new("Response", Ink::Brand(teller.brand.rank), Stroke::Bold, response.change.clone())
+    }];
+    lines.extend(
+        response.placebo[0].map(|_| Line::new("Placebo", Ink::Strong, Stroke::Dashed, response.placebo.clone())),
+    );
+    let text = format!(
+        "A vector autoregression of price, sales and DPQ is given {shock}, and r is each log response h periods on. The band comes from 1,000 resamplings of its residuals. The placebo keeps each household's first and last purchase, deals its others over the periods between by the same-period lift, and reruns it all; it is a picture, not a test."
+    );
+    let method = Method::new(text, format!("{PAPER}, equations 6 and 7"))
+        .formula(format!(r"{formula} = {} \quad \text{{at }} h = {HORIZON}", tex(response.change[HORIZON])));
+    let plot = Plot {
+        across: format!("{}s after", capitalised(teller.unit)),
+        steps: (0..=HORIZON).map(|period| period.to_string()).collect(),
+        axis: Axis::new("Change", CHANGE),
+        lines,
+    };
+    Exhibit { is_half: true, ..plot.exhibit(&format!("response-{}", name.to_lowercase()), title, finding, method) }
+}
+
+fn effects(teller: Teller, answered: &[(&PanelBrand, &Promotion)], shock: &str) -> Exhibit {
+    let measures = [(1, "Sales"), (2, "Revenue"), (3, "Profit"), (4, "DPQ"), (5, "Equity")];
+    let rows: Vec<(&str, &str, &[f64], bool)> = answered
+        .iter()
+        .flat_map(|(brand, promotion)| {
+            measures.map(|(at, name)| (brand.name.as_str(), name, &promotion.responses[at].change[..], at <= 3))
+        })
+        .collect();
+    let at = |period: usize| {
+        rows.iter().map(move |&(_, _, change, is_flow)| {
+            if is_flow { change[..=period].iter().sum::<f64>() / (period + 1) as f64 } else { change[period] }
+        })
+    };
+    let table = Table::new("Brand", rows.iter().map(|row| row.0))
+        .text("Measure", rows.iter().map(|row| row.1))
+        .numbers(&format!("Same {}", teller.unit), CHANGE, at(0))
+        .numbers(&teller.periods(4), CHANGE, at(4))
+        .numbers(&teller.periods(HORIZON), CHANGE, at(HORIZON));
+    let (top, promotion) = largest(answered, |(_, promotion)| promotion.responses[1].change[0]).unwrap_or(&answered[0]);
+    let (elasticity, most) =
+        (promotion.sales_elasticity.unwrap_or(0.0), if answered.len() > 1 { " most," } else { "" });
+    let finding = format!(
+        "{}'s sales respond{most} with an elasticity of {}. Sales, revenue and profit are averages up to each point; DPQ and equity are levels then.",
+        capitalised(&teller.name(top)),
+        decimal(elasticity, 2)
+    );
+    let method = Method::new("The responses above, for every brand. The paper multiplies the elasticity by the cut, which understates the lift in a log model.", format!("{PAPER}, Table 3")).formula(format!(r"e^{{{} \times {}}} - 1 = {}", tex(elasticity), tex(promotion.shock), tex(promotion.responses[1].change[0])));
+    Exhibit::new("effects", format!("The effects of {shock}"), finding, table, method)
+}
+
+fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
+    let column = |value: fn(&Promotion) -> Option<f64>| answered.iter().map(move |(_, promotion)| value(promotion));
+    let has_time = |promotion: &Promotion| {
+        promotion.recovery.is_some_and(|recovery| promotion.mean_gap.is_none_or(|gap| gap >= recovery as f64))
+    };
+    let verdict = |promotion: &Promotion| match (promotion.recovery, promotion.mean_gap) {
+        (_, None) => "Never goes this far",
+        (None, _) => "No recovery seen",
+        _ => {
+            if has_time(promotion) {
+                "Yes"
+            } else {
+                "No"
+            }
+        }
+    };
+    let units = format!("{}s", capitalised(teller.unit));
+    let table = Table::new("Brand", answered.iter().map(|(brand, _)| &brand.name))
+        .numbers(
+            &format!("{units} until the price is normal"),
+            Format::Count,
+            column(|own| own.price_inertia.map(|periods| periods as f64)),
+        )
+        .numbers(
+            &format!("{units} until equity recovers"),
+            Format::Count,
+            column(|own| own.recovery.map(|periods| periods as f64)),
+        )
+        .numbers(&format!("{units} promoted this much"), Format::Count, column(|own| Some(own.promoted_periods as f64)))
+        .numbers("Mean gap", Format::Decimal(1), column(|own| own.mean_gap))
+        .text("Time to recover?", answered.iter().map(|(_, promotion)| verdict(promotion)));
+    let hasty: Vec<String> = answered
+        .iter()
+        .filter(|(_, own)| own.mean_gap.is_some() && !has_time(own))
+        .map(|(brand, _)| teller.name(brand))
+        .collect();
+    let finding = if hasty.is_empty() {
+        "No brand promotes this strongly again before its equity has recovered.".into()
+    } else {
+        format!("Equity has not recovered by the next such promotion for {}.", crate::problem::listed(hasty))
+    };
+    let text = "Recovery is the first period from which the change in equity stays at or above zero; a dash means not within 13. It is set against the mean gap between promotions at least this strong. Recovery includes the apparent gain that the placebo also shows.";
+    let method = Method::new(text, format!("{PAPER}, Table 4")).formula(format!(
+        r"\text{{mean gap}} = \frac{{{}}}{{{}}}",
+        teller.brand.evolution.len(),
+        answered[0].1.promoted_periods
+    ));
+    Exhibit::new("practice", "Recovery against actual practice", finding, table, method)
+}

@@ -1,0 +1,237 @@
+//! The Initiatives section: which pays back, and how sure that is.
+
+use super::{PAPER, basis};
+use crate::report::*;
+use crate::survey::risk::Risk;
+use crate::survey::{Initiative, InitiativeResult, SurveyResult};
+
+const ROI: Format = Format::PercentChange(0);
+
+pub fn section(result: &SurveyResult, initiatives: &[Initiative], focus: usize, writer: Writer) -> Section {
+    let brand = &result.brands[result.assumptions.own_brand].name;
+    let own: Vec<&InitiativeResult> =
+        result.initiatives.iter().filter(|initiative| initiative.brand == *brand).collect();
+    let paying = own.iter().filter(|initiative| initiative.equity_change > initiative.cost).count();
+    let lead = match largest(&own, |initiative| initiative.equity_change - initiative.cost) {
+        None => format!("Add an initiative to see whether it would pay back for {brand}."),
+        Some(best) => {
+            let count = match (paying, own.len()) {
+                (0, 1) => "It does not pay back".into(),
+                (1, 1) => "It pays back".into(),
+                (0, all) => format!("None of the {all} initiatives pays back"),
+                (paying, all) => {
+                    format!("{paying} of {all} initiatives pay{} back", if paying == 1 { "s" } else { "" })
+                }
+            };
+            let verb = if best.equity_change < 0.0 { "loses" } else { "adds" };
+            format!(
+                "{count}. {} {verb} {} for a cost of {}.",
+                best.name,
+                writer.money(best.equity_change.abs()),
+                writer.money(best.cost)
+            )
+        }
+    };
+    let mut exhibits = Vec::new();
+    let risks: Vec<(&InitiativeResult, &Risk)> =
+        result.initiatives.iter().filter_map(|initiative| Some((initiative, initiative.risk.as_ref()?))).collect();
+    if let Some(&(initiative, risk)) = risks.get(focus).or(risks.first()) {
+        let names: Vec<String> = risks
+            .iter()
+            .map(
+                |(own, _)| if own.brand == *brand { own.name.clone() } else { format!("{} ({})", own.name, own.brand) },
+            )
+            .collect();
+        exhibits.extend([
+            returns(&names, &risks, initiative),
+            certainty(result, &names, &risks),
+            break_even(&names, &risks, initiatives),
+        ]);
+        let ink = ink(result, initiative);
+        exhibits.extend(projections(initiative, risk, ink, writer));
+        exhibits.extend(tornado(initiative, risk, ink));
+    }
+    Section {
+        lead,
+        basis: basis(result),
+        figures: Vec::new(),
+        cautions: placeholder_note(&result.placeholders).into_iter().collect(),
+        exhibits,
+        ..Section::default()
+    }
+}
+
+/// What stands beside an initiative's sliders.
+pub fn figures(initiative: &InitiativeResult, writer: Writer) -> Vec<Figure> {
+    let rate = |roi: Option<f64>| ROI.show(roi.unwrap_or(f64::NAN), "");
+    vec![
+        Figure::new("Equity change", Format::MoneyChange.show(initiative.equity_change, writer.currency), ""),
+        Figure::new("ROI", rate(initiative.roi), ""),
+        Figure::new("Conservative ROI", rate(initiative.conservative_roi), ""),
+    ]
+}
+
+fn ink(result: &SurveyResult, initiative: &InitiativeResult) -> Ink {
+    Ink::Brand(result.brands.iter().position(|brand| brand.name == initiative.brand).unwrap_or(0))
+}
+
+fn returns(names: &[String], risks: &[(&InitiativeResult, &Risk)], example: &InitiativeResult) -> Exhibit {
+    let column =
+        |value: fn(&InitiativeResult) -> Option<f64>| risks.iter().map(move |(initiative, _)| value(initiative));
+    let table = Table::new("Initiative", names)
+        .numbers("Cost", Format::Money, column(|own| Some(own.cost)))
+        .numbers("Equity change", Format::MoneyChange, column(|own| Some(own.equity_change)))
+        .numbers("Of equity", Format::PercentChange(1), column(|own| own.relative_change))
+        .numbers("ROI", ROI, column(|own| own.roi))
+        .numbers("Conservative ROI", ROI, column(|own| own.conservative_roi));
+    let safe = risks.iter().filter(|(own, _)| own.conservative_equity_change > own.cost).count();
+    let finding = format!(
+        "{safe} of {} pay{} back even at the conservative ROI, which takes the drivers' effects at the low end of what the survey allows.",
+        risks.len(),
+        if safe == 1 { "s" } else { "" }
+    );
+    let text = "A shift δ in ratings adds β·δ to the brand's utility in every respondent's switching matrix, and equity is summed again. Nothing is refitted. Later costs are discounted. The conservative figure uses coefficients that would be too high only one time in twenty.";
+    let method = Method::new(text, format!("{PAPER}, equations 8 and 9, and Table 5"))
+        .formula(format!(
+            r"ROI = \frac{{\Delta CE - E}}{{E}} = \frac{{{0} - {1}}}{{{1}}}",
+            tex(example.equity_change),
+            tex(example.cost)
+        ))
+        .formula(r"\beta_{\text{low}} = \beta - 1.645 \, \frac{V \delta}{\sqrt{\delta^\top V \delta}}");
+    Exhibit::new("returns", "Return on each initiative", finding, table, method)
+}
+
+fn certainty(result: &SurveyResult, names: &[String], risks: &[(&InitiativeResult, &Risk)]) -> Exhibit {
+    type Kind = (&'static str, fn(&Risk) -> Option<[f64; 2]>);
+    let kinds: [Kind; 4] = [
+        ("All sources", |risk| risk.interval),
+        ("Coefficients", |risk| risk.coefficient_interval),
+        ("Mean ratings", |risk| risk.rating_interval),
+        ("Shifts", |risk| risk.shift_interval),
+    ];
+    let start = Table::new("Initiative", names).numbers(
+        "Chance of paying back",
+        Format::Chance,
+        risks.iter().map(|(_, risk)| risk.chance_of_paying_back),
+    );
+    let table = kinds.into_iter().fold(start, |table, (name, interval)| {
+        let end = |end: usize| risks.iter().map(move |(_, risk)| interval(risk).map(|ends| ends[end]));
+        table.numbers(&format!("{name}: low"), ROI, end(0)).numbers("high", ROI, end(1))
+    });
+    let rows = names.iter().zip(risks).filter_map(|(name, (own, risk))| {
+        Some(Range { label: name.clone(), value: own.roi?, range: risk.interval?, ink: ink(result, own) })
+    });
+    let (surest, risk) = largest(risks, |(_, risk)| risk.chance_of_paying_back).unwrap_or(&risks[0]);
+    let is_exact = risks.iter().all(|(_, risk)| risk.shift_interval.is_none());
+    let finding = format!(
+        "{} is the surest, with a chance of {} of paying back{}.",
+        surest.name,
+        Format::Chance.show(risk.chance_of_paying_back, ""),
+        if is_exact { ", if the shifts come out as entered" } else { "" }
+    );
+    let text = "The table has the paper's three 95% intervals: from error in the coefficients, in the brand's mean ratings, and in the shifts where you gave a range or a standard error. The chart shows the interval from 2,000 simulations of all three together, and of which respondents happened to be asked.";
+    let method = Method::new(text, format!("{PAPER}, Model Sensitivity"))
+        .formula(format!(r"\Pr(\Delta CE > E) = \frac{{{}}}{{2{{,}}000}}", tex(2000.0 * risk.chance_of_paying_back)));
+    let chart = Chart::Ranges {
+        axis: Axis::new("Return on investment", ROI),
+        rows: rows.collect(),
+        names: ["ROI".into(), "95% interval, all sources".into()],
+        reference: 0.0,
+    };
+    Exhibit::new("certainty", "How sure is that?", finding, table, method).with_chart(chart)
+}
+
+fn break_even(names: &[String], risks: &[(&InitiativeResult, &Risk)], initiatives: &[Initiative]) -> Exhibit {
+    let leads: Vec<Option<(&String, f64)>> = initiatives.iter().map(Initiative::lead).collect();
+    let needed = || {
+        leads
+            .iter()
+            .zip(risks)
+            .map(|(lead, (_, risk))| lead.zip(risk.break_even_scale).map(|((_, shift), scale)| shift * scale))
+    };
+    let table = Table::new("Initiative", names)
+        .text("Main driver", leads.iter().map(|lead| lead.map_or("", |(name, _)| name)))
+        .numbers("Shift", Format::Decimal(2), leads.iter().map(|lead| lead.map(|(_, shift)| shift)))
+        .numbers("Break-even shift", Format::Decimal(2), needed())
+        .numbers("Years to pay back", Format::Decimal(1), risks.iter().map(|(_, risk)| risk.payback_years));
+    let soonest = largest(risks.iter().filter_map(|(own, risk)| Some((own, risk.payback_years?))), |(_, years)| -years);
+    let finding = soonest.map_or("None pays back within the horizon.".into(), |(own, years)| {
+        format!("{} pays back soonest, in about {} years.", own.name, decimal(years, 1))
+    });
+    let text = "The break-even shift is the one at which ROI is 0, with the initiative's other shifts in proportion and its margin change as entered. Payback comes when the extra discounted margin has covered the cost. A dash means not on this scale, or not within the horizon.";
+    let method =
+        Method::new(text, "Beyond the paper").formula(format!(r"\Delta CE(\delta^*) = E = {}", tex(risks[0].0.cost)));
+    Exhibit::new("break-even", "Break-even and payback", finding, table, method)
+}
+
+fn projections(initiative: &InitiativeResult, risk: &Risk, ink: Ink, writer: Writer) -> [Exhibit; 2] {
+    let (points, last) = (&risk.projection, risk.projection[risk.projection.len() - 1]);
+    let plot = |axis: Axis, pairs: Vec<[f64; 2]>| Plot {
+        across: "Months from now".into(),
+        steps: points.iter().map(|point| Format::Number.show((point.years * 120.0).round() / 10.0, "")).collect(),
+        axis,
+        lines: vec![
+            Line::new("With it", ink, Stroke::Bold, pairs.iter().map(|pair| pair[1])),
+            Line::new("Without it", Ink::Muted, Stroke::Dashed, pairs.iter().map(|pair| pair[0])),
+        ],
+    };
+    let share = |share: f64| Format::Percent(1).show(share, "");
+    let finding = format!(
+        "By the end of the horizon {} has {} of customers with it, and {} without.",
+        initiative.brand,
+        share(last.share[1]),
+        share(last.share[0])
+    );
+    let method = Method::new("Each respondent counts towards the brand by the chance that their latest purchase by then was of it. The next purchase is as stated or observed, so an initiative shows from the one after.", format!("{PAPER}, equation 4"))
+        .formula(format!(r"\text{{share}}(\tau) = \frac{{\sum_i w_i \, B_{{i, \lfloor \tau f_i \rfloor}}}}{{\sum_i w_i}} = {}", tex(last.share[1])));
+    let shares = plot(
+        Axis::new("Share of customers", Format::Percent(1)).zoomed(),
+        points.iter().map(|point| point.share).collect(),
+    )
+    .exhibit("projected-share", format!("{}: projected share", initiative.name), finding, method);
+    let finding = format!(
+        "Discounted margin adds up to {} with it, and {} without.",
+        writer.money(last.equity[1]),
+        writer.money(last.equity[0])
+    );
+    let method = Method::new(
+        "The lifetime-value sum, stopped at each point in time, before the initiative's cost and any maintenance cost.",
+        format!("{PAPER}, equations 5 and 6"),
+    )
+    .formula(format!(
+        r"\Delta CE = {} - {} = {}",
+        tex(last.equity[1]),
+        tex(last.equity[0]),
+        tex(initiative.equity_change)
+    ));
+    [
+        shares,
+        plot(Axis::new("Discounted margin so far", Format::Money), points.iter().map(|point| point.equity).collect())
+            .exhibit("projected-equity", format!("{}: cumulative equity", initiative.name), finding, method),
+    ]
+}
+
+fn tornado(initiative: &InitiativeResult, risk: &Risk, ink: Ink) -> Option<Exhibit> {
+    let (roi, rows) = (initiative.roi?, &risk.sensitivities);
+    let (widest, turning) = (rows.first()?, rows.iter().filter(|row| row.roi[0] < 0.0 && row.roi[1] > 0.0).count());
+    let table = Table::new("Assumption", rows.iter().map(|row| &row.assumption))
+        .numbers("Lowest ROI", ROI, rows.iter().map(|row| row.roi[0]))
+        .numbers("Highest ROI", ROI, rows.iter().map(|row| row.roi[1]));
+    let verdict = if turning == 0 {
+        "None of these alone changes the verdict.".into()
+    } else {
+        format!("{turning} of these could change the verdict alone.")
+    };
+    let finding = format!("The ROI is most sensitive to this: {}. {verdict}", widest.assumption.to_lowercase());
+    let method = Method::new(
+        "Each assumption is moved down and up on its own, and the initiative is valued again.",
+        "Beyond the paper",
+    )
+    .formula(format!(r"{} \le ROI \le {}", tex(widest.roi[0]), tex(widest.roi[1])));
+    let ranges =
+        rows.iter().map(|row| Range { label: row.assumption.clone(), value: roi, range: row.roi, ink }).collect();
+    Some(
+        Exhibit::new("tornado", format!("{}: what the ROI hangs on", initiative.name), finding, table, method)
+            .with_chart(Chart::Tornado { axis: Axis::new("Return on investment", ROI), rows: ranges }),
+    )
+}

@@ -1,0 +1,68 @@
+//! The two one-click examples.
+
+use super::{Kind, Settings, Upload};
+use crate::assumptions::PerBrand;
+use crate::panel::PanelSettings;
+use crate::simulate::{PanelMarket, SurveyMarket};
+use crate::survey::{Initiative, SurveySettings};
+
+pub const EXAMPLE_SEED: u32 = 1;
+
+pub fn file(kind: Kind, seed: u32) -> Upload {
+    match kind {
+        Kind::Survey => (name(kind, seed, ".csv"), SurveyMarket::airline(seed).csv().into()),
+        Kind::Panel => (name(kind, seed, ".csv"), PanelMarket::grocery(seed).csv().into()),
+    }
+}
+
+/// The parameters that the file was simulated from.
+pub fn truth(kind: Kind, seed: u32) -> Upload {
+    let json = if kind == Kind::Survey {
+        serde_json::to_vec_pretty(&SurveyMarket::airline(seed))
+    } else {
+        serde_json::to_vec_pretty(&PanelMarket::grocery(seed))
+    };
+    (name(kind, seed, " true parameters.json"), json.unwrap_or_default())
+}
+
+fn name(kind: Kind, seed: u32, ending: &str) -> String {
+    let variant = if seed == EXAMPLE_SEED { String::new() } else { format!(", seed {seed}") };
+    format!("{} (simulated{variant}){ending}", if kind == Kind::Survey { "Airline survey" } else { "Coffee panel" })
+}
+
+pub fn settings(kind: Kind) -> Settings {
+    let initiative = |name: &str, cost, shifts: &[(&str, f64)]| Initiative {
+        name: name.into(),
+        cost,
+        shifts: shifts.iter().map(|&(driver, shift)| (driver.into(), shift)).collect(),
+        ..Initiative::default()
+    };
+    let initiatives = vec![
+        initiative("More leg room", 60e6, &[("Cabin comfort", 0.2)]),
+        initiative("Relaunch the loyalty programme", 45e6, &[("Loyalty programme", 0.25), ("Personal treatment", 0.1)]),
+        initiative("Television campaign", 50e6, &[("Ad awareness", 0.3)]),
+        Initiative { margin_change: Some(-0.015), ..initiative("Cut fares", 5e6, &[("Fair prices", 0.3)]) },
+    ];
+    let margin = |margin| Some(PerBrand::All(margin));
+    match kind {
+        Kind::Survey => Settings {
+            survey: SurveySettings {
+                brand: Some("Kestrel".into()),
+                population: Some(12e6),
+                margin: margin(0.15),
+                initiatives: Some(initiatives),
+                ..Default::default()
+            },
+            ..Settings::default()
+        },
+        Kind::Panel => Settings {
+            panel: PanelSettings {
+                population: Some(5e6),
+                panel_size: Some(PanelMarket::grocery(0).households as f64),
+                margin: margin(0.4),
+                ..Default::default()
+            },
+            ..Settings::default()
+        },
+    }
+}
