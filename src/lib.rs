@@ -12,6 +12,7 @@ pub mod jobs;
 #[cfg(feature = "js")]
 pub mod js;
 mod memo;
+pub mod order;
 pub mod panel;
 pub mod problem;
 pub mod report;

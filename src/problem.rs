@@ -1,5 +1,6 @@
 //! Why a request was refused: the place, the fault and the way out.
 
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -55,7 +56,7 @@ impl Refusal {
 
     /// `Ok` if nothing was added.
     pub fn into_result(mut self) -> Result<()> {
-        self.problems.sort_by_key(|problem| problem.row);
+        self.problems.order_by_key(|problem| problem.row);
         if self.problems.is_empty() { Ok(()) } else { Err(self) }
     }
 

@@ -1,5 +1,6 @@
 //! Line charts, labelled at the lines' ends where there is room.
 
+use crate::order::Order;
 use super::Spot;
 use super::canvas::{At, Canvas, HPos, Scale, fitted, widest};
 use crate::report::{Axis, Line, Stroke};
@@ -103,7 +104,7 @@ fn marked(steps: &[String], room: f64) -> impl Iterator<Item = usize> {
 }
 
 fn label_ends(canvas: &mut Canvas, mut ends: Vec<(At, &Line)>, right: f64, bottom: f64) {
-    ends.sort_by(|a, b| a.0.1.total_cmp(&b.0.1));
+    ends.order_by(|a, b| a.0.1.total_cmp(&b.0.1));
     let mut heights: Vec<f64> = ends.iter().map(|((_, y), _)| *y).collect();
     // Push crowded labels down, then back up from the axis.
     (1..heights.len()).for_each(|index| heights[index] = heights[index].max(heights[index - 1] + LABEL_PITCH));

@@ -25,6 +25,7 @@ impl Frame {
         gutters: [f64; 2],
     ) -> Self {
         let label_room = if canvas.is_narrow() { 0.0 } else { widest(labels).min(canvas.width * 0.38) + 14.0 };
+        let gutters = gutters.map(|gutter| gutter.min(0.35 * (canvas.width - label_room)));
         let pixels = [label_room + gutters[0] + 2.0, canvas.width - gutters[1].max(12.0)];
         let mut scale = Scale::new(values, ((pixels[1] - pixels[0]) / 85.0) as usize, axis.format, canvas.currency);
         scale.pixels = pixels;
@@ -202,7 +203,7 @@ pub fn tornado(canvas: &mut Canvas, axis: &Axis, rows: &[Range]) {
     );
     for (index, row) in rows.iter().enumerate() {
         let (y, [low, high]) = (frame.row_top(index) + frame.inset, row.range.map(|end| frame.scale.at(end)));
-        let middle = frame.scale.at(row.value).clamp(low, high);
+        let middle = frame.scale.at(row.value).max(low).min(high);
         canvas.bar([low, middle], [y, y + 20.0], Ink::Muted);
         canvas.bar([middle, high], [y, y + 20.0], row.ink);
         canvas.label(&show(row.range[0]), (low - 5.0, y + 10.0), HPos::Right);

@@ -1,5 +1,6 @@
 //! What was understood of a file, and what has to be asked: the content of the Data section.
 
+use crate::order::Order;
 use super::cell::number::{self, DecimalMark, Number};
 use super::file::{Column, Table};
 use crate::problem::{Problem, Refusal, Result};
@@ -65,7 +66,7 @@ impl Preview {
         let short = |text: &str| text.chars().take(120).collect::<String>();
         let preview = |column: &Column| {
             let mut answers: Vec<(&str, usize)> = column.answers().take(MOST_ANSWERS + 1).collect();
-            answers.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            answers.order_by_key(|&(_, count)| std::cmp::Reverse(count));
             let listed = answers.iter().filter(|_| answers.len() <= MOST_ANSWERS);
             ColumnPreview {
                 name: column.name.clone(),

@@ -1,5 +1,6 @@
 //! A panel and its fitted models, which answer a change of assumptions without fitting again.
 
+use crate::order::Order;
 use super::brand_fit::{BrandFit, Wanted};
 use super::description::{CATEGORY, Description, describe, merged};
 use super::quantity::QuantityModel;
@@ -176,7 +177,7 @@ impl PanelAnalysis {
         ids.sort_unstable();
         ids.dedup();
         let mut place_of = vec![0; ids.last().map_or(0, |&last| last as usize + 1)];
-        ids.sort_unstable_by_key(|&id| self.panel.households.text(id));
+        ids.order_by_key(|&id| self.panel.households.text(id));
         ids.iter().zip(0..).for_each(|(&id, place)| place_of[id as usize] = place);
         fit.ledger.households.iter().map(|household| place_of[household.id as usize]).collect()
     }

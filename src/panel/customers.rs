@@ -134,7 +134,7 @@ impl Row {
     }
 
     pub fn demand_at_risk(&self) -> f64 {
-        if self.outlook.active > 0.0 { self.demand() * (1.0 / self.outlook.active - 1.0) } else { 0.0 }
+        if self.outlook.active.is_normal() { self.demand() / self.outlook.active - self.demand() } else { 0.0 }
     }
 
     fn key<'a>(&self, order: CustomerOrder, name: impl Fn(&Row) -> &'a str) -> f64 {

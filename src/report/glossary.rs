@@ -1,5 +1,6 @@
 //! The terms that are defined wherever they appear.
 
+use crate::order::Order;
 /// Longer terms come before those that they contain.
 const TERMS: [(&str, &str); 22] = [
     (
@@ -51,7 +52,7 @@ pub fn gloss(text: &str) -> Vec<(&str, Option<&'static str>)> {
         let span = haystack.match_indices(&needle).map(|(at, _)| at..at + term.len()).find(is_free);
         found.extend(span.map(|span| (span, definition)));
     }
-    found.sort_by_key(|(span, _)| span.start);
+    found.order_by_key(|(span, _)| span.start);
     let (mut pieces, mut from) = (Vec::new(), 0);
     for (span, definition) in found {
         pieces.extend([(&text[from..span.start], None), (&text[span.clone()], Some(definition))]);

@@ -64,6 +64,15 @@ impl PanelMarket {
         Self { seed, households: 2_500, weeks: 138, price_elasticity: -1.6, brands }
     }
 
+    /// One brand that nobody joins or leaves, so that its true equity never changes.
+    pub fn still(seed: u32, households: usize) -> Self {
+        let mut market = Self { households, ..Self::grocery(seed) };
+        market.brands.truncate(1);
+        let brand = &mut market.brands[0];
+        (brand.established, brand.newcomers, brand.dropout) = (1.0, 0.0, [1.0, 1e9]);
+        market
+    }
+
     /// The panel as a file in the plain layout.
     pub fn csv(&self) -> String {
         let mut dice = Dice::new(self.seed);

@@ -107,6 +107,30 @@ impl SurveyMarket {
         }
     }
 
+    /// A market in which everything that the model assumes is true.
+    pub fn sound(seed: u32) -> Self {
+        let mut market = Self::airline(seed);
+        market.brands.iter_mut().for_each(|brand| brand.constant = 0.0);
+        market
+    }
+
+    /// A sound market but for the one fault that a check looks for; `check` counts in the order of the verdicts.
+    pub fn faulty(seed: u32, check: usize) -> Self {
+        let mut market = Self::sound(seed);
+        match check {
+            0 => market.brands[0].constant = 0.4,
+            1 => market.first_brand_sensitivity = 0.4,
+            2 => market.taste_spread = 1.2,
+            3 => market.shared_error = 2.5,
+            4 => (market.respondents, market.states_intentions) = (60, false),
+            _ => {
+                let drivers = market.drivers.iter_mut().chain(&mut market.relationship_drivers);
+                drivers.for_each(|driver| driver.coefficient = 0.0);
+            }
+        }
+        market
+    }
+
     /// The airline market stretched to any size, for benchmarks.
     pub fn sized(seed: u32, respondents: usize, brands: usize, drivers: usize) -> Self {
         let base = Self::airline(seed);

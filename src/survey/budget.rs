@@ -1,5 +1,6 @@
 //! Where to put the money: the best split of a budget over initiatives, valued jointly, and what rivals leave of it.
 
+use crate::order::Order;
 use super::allocation::Allocation;
 use super::initiative::{Plan, in_initiative, roi};
 use super::valuation::{Action, Lift, Valuation};
@@ -191,7 +192,7 @@ impl Dial {
             }
             points.push([MONEY.check("a judged spend", *spend)?, scale]);
         }
-        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        points.order_by(|a, b| a[0].total_cmp(&b[0]));
         if !(2..=6).contains(&points.len()) || points.windows(2).any(|pair| pair[0][0] == pair[1][0]) {
             return refuse(
                 "the response curve needs one to five judgements, each at a different spend above 0",

@@ -1,5 +1,6 @@
 //! A closer look at the user's own brand: what each driver is worth, who switches, and who holds the equity.
 
+use crate::order::Order;
 use super::budget::round_step;
 use super::design::DriverKind;
 use super::fitted::Fitted;
@@ -104,7 +105,7 @@ impl Details {
         valuation.lifetime_values(&[], valuation.everyone(), |_, customers, values| {
             holders.push(Holder { customers: customers / population, value: values[own], wallet: shares(values)[own] })
         });
-        holders.sort_by(|a, b| b.value.total_cmp(&a.value));
+        holders.order_by(|a, b| b.value.total_cmp(&a.value));
         let ninetieth = holders
             .iter()
             .scan(0.0, |passed, holder| Some((std::mem::replace(passed, *passed + holder.customers), holder.value)))

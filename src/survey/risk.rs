@@ -1,5 +1,6 @@
 //! How sure an initiative's return is, what it would take to break even, and when it pays back.
 
+use crate::order::Order;
 use super::fitted::Fitted;
 use super::initiative::{Plan, Shift, roi};
 use super::valuation::{Action, Lift, Standing, Valuation};
@@ -269,7 +270,7 @@ impl Appraisal<'_> {
             .into_iter()
             .filter_map(|(name, [a, b])| Some(Sensitivity { assumption: name.into(), roi: [a?.min(b?), a?.max(b?)] }))
             .collect();
-        rows.sort_by(|a, b| (b.roi[1] - b.roi[0]).total_cmp(&(a.roi[1] - a.roi[0])));
+        rows.order_by(|a, b| (b.roi[1] - b.roi[0]).total_cmp(&(a.roi[1] - a.roi[0])));
         rows
     }
 }

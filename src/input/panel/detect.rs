@@ -1,5 +1,6 @@
 //! Proposing a role for each column of a purchase file, and asking for those that cannot be told.
 
+use crate::order::Order;
 use super::{PanelColumn, PanelReading, PanelRole as Role};
 use crate::input::cell::{date, number};
 use crate::input::file::{Column, Table};
@@ -238,7 +239,7 @@ fn could_be_line_total(table: &Table, price: &PanelColumn) -> bool {
     };
     let mut pairs: Vec<(f64, f64)> =
         (0..table.rows().min(5_000)).filter_map(|row| value(quantity, row).zip(value(price, row))).collect();
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.order_by(|a, b| a.0.total_cmp(&b.0));
     let (small, large) = pairs.split_at(pairs.partition_point(|pair| pair.0 <= pairs[pairs.len() / 4].0));
     let mean = |pairs: &[(f64, f64)]| pairs.iter().map(|pair| pair.1).sum::<f64>() / pairs.len() as f64;
     is_any(&key(without_unit(&price.name)), "price|preis|prix|precio") && mean(large) > 1.25 * mean(small)

@@ -1,5 +1,6 @@
 //! The lines of a purchase file that count, checked and put in order of brand and time.
 
+use crate::order::Order;
 use super::calendar::{self, Calendar};
 use super::{DISPLAY, FEATURE, PanelReading, PanelRole as Role, REGULAR_PRICE};
 use crate::input::cell::{is_missing, scale};
@@ -187,7 +188,7 @@ fn brands(
     let mut codes: Vec<usize> = (0..lines.len()).filter(|&code| lines[code] > 0).collect();
     limits::PANEL_BRANDS.check(codes.len() / 4)?;
     // The commonest spelling names the brand.
-    codes.sort_by_key(|&code| (std::cmp::Reverse(lines[code]), column.cells.text(code as u32)));
+    codes.order_by_key(|&code| (std::cmp::Reverse(lines[code]), column.cells.text(code as u32)));
     let renamed: BTreeMap<String, Option<String>> =
         reading.mapping.brands.iter().map(|(text, brand)| (brand_key(text), brand.clone())).collect();
     let (mut names, mut known, mut brand_of) = (Vec::<String>::new(), BTreeMap::new(), vec![None; lines.len()]);

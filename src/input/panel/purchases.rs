@@ -1,5 +1,6 @@
 //! Merging a household's lines of one brand and period into one purchase, net of refunds.
 
+use crate::order::Order;
 use super::lines::{Amounts, Line, Lines};
 use super::{Brand, Panel, PanelReading, PanelRole as Role, Purchase, Visit};
 use crate::input::words::counted;
@@ -46,7 +47,7 @@ pub fn panel(lines: &Lines, reading: &mut PanelReading) -> Result<Panel> {
     let by_brand = lines.sorted.chunk_by(|a, b| a.brand() == b.brand());
     let mut brands: Vec<Brand> =
         by_brand.map(|own| merger.brand(own)).filter(|brand| !brand.purchases.is_empty()).collect();
-    brands.sort_by_cached_key(|brand| (std::cmp::Reverse((brand.revenue() * 1e4).round() as i128), brand.name.clone()));
+    brands.order_by_key(|brand| (std::cmp::Reverse((brand.revenue() * 1e4).round() as i128), brand.name.clone()));
     merger.tally.report(&mut reading.notes);
     brands.iter_mut().for_each(|brand| brand.days.sort_by_key(|day| day.tick));
     if quantity.is_none() {

@@ -1,5 +1,6 @@
 //! A survey's list of brands, and which of them each answer names.
 
+use crate::order::Order;
 use super::{SurveyReading, SurveyRole};
 use crate::input::cell::{is_missing, number, scale};
 use crate::input::file::{Column, Table};
@@ -64,7 +65,7 @@ impl Brands {
             let mut answers: Vec<(&str, usize)> = table.column(&column.column)?.answers().collect();
             limits::SURVEY_BRANDS.check(answers.len() / 4)?;
             // The commonest spelling names the brand, and the order of the rows changes nothing.
-            answers.sort_by_key(|&(text, count)| (key(text), std::cmp::Reverse(count)));
+            answers.order_by_key(|&(text, count)| (key(text), std::cmp::Reverse(count)));
             rated.extend(answers.into_iter().map(|(text, _)| text));
         }
         for name in rated {

@@ -1,5 +1,6 @@
 //! Proposing a role for each column of a survey, from its content as well as its name.
 
+use crate::order::Order;
 use super::brands::{find_brand, is_flag};
 use super::grids::{self, Grid};
 use super::{SurveyColumn, SurveyRole as Role};
@@ -54,7 +55,7 @@ pub fn columns(table: &Table) -> Vec<SurveyColumn> {
         }
     }
     relationship_columns(table, &mut found);
-    found.sort_by_cached_key(|found| table.columns.iter().position(|column| column.name == found.column));
+    found.order_by_key(|found| table.columns.iter().position(|column| column.name == found.column));
     found
 }
 
@@ -153,7 +154,7 @@ fn rated_brand<'a>(table: &'a Table, found: &mut Vec<SurveyColumn>) -> Option<&'
         .filter(|column| (2..=160).contains(&column.answers().take(161).count()))
         .collect();
     candidates
-        .sort_by_key(|column| (!is_any(&key(&column.name), "brand|alt|alternative|ratedbrand"), is_numeric(column)));
+        .order_by_key(|column| (!is_any(&key(&column.name), "brand|alt|alternative|ratedbrand"), is_numeric(column)));
     let rated = candidates.into_iter().take(3).find(once_each)?;
     if named.is_none() {
         found.push(SurveyColumn::new(&id.name, Role::Respondent));
@@ -204,6 +205,7 @@ pub fn naming_brands<'a>(table: &'a Table, found: &[SurveyColumn], brands: &[Str
         let is_coded =
             || is_numeric(column) && distinct <= brands.len() + 3 && mentions(&plain(&column.wording), "which|brand");
         (2..200).contains(&distinct)
+            && !grids::split(&column.wording).is_some_and(|(_, item)| grids::is_last_brand(item))
             && (share_of_answers(column, |text| find_brand(brands, text).is_some()) > 0.5 || is_coded())
     };
     unused(table, found).into_iter().filter(names_brands).collect()
@@ -272,7 +274,7 @@ pub fn candidates(table: &Table, found: &[SurveyColumn], role: Role) -> Vec<(u8,
         let per = Period::named_in(&column.wording).or_else(in_labels).filter(|_| !per_purchase);
         candidates.push((sureness, SurveyColumn { per, ..SurveyColumn::new(&column.name, role) }));
     }
-    candidates.sort_by_key(|(sureness, _)| std::cmp::Reverse(*sureness));
+    candidates.order_by_key(|(sureness, _)| std::cmp::Reverse(*sureness));
     candidates
 }
 

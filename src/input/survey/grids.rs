@@ -1,5 +1,6 @@
 //! Finding the brands in a survey's headers, and the grids of columns that ask one question of each.
 
+use crate::order::Order;
 use super::brands::{find_brand, is_no_brand};
 use crate::input::cell::{is_missing, number, scale};
 use crate::input::file::{Column, Table};
@@ -30,7 +31,9 @@ pub fn split(wording: &str) -> Option<(&str, &str)> {
 
 /// Whether a grid's item stands for whichever brand the respondent bought last.
 pub fn is_last_brand(item: &str) -> bool {
-    is_any(&key(item), "lastbrand|currentbrand|mybrand|yourbrand|ownbrand")
+    // Not `key`, whose Unicode tables the page would then have to download before its first screen.
+    let letters = item.to_ascii_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    is_any(&letters, "lastbrand|currentbrand|mybrand|yourbrand|ownbrand")
 }
 
 /// The brands that the headers name, as the headers spell them.
@@ -102,7 +105,7 @@ fn answered_brands(table: &Table) -> Vec<String> {
                 text.len() < 60 && !is_missing(text) && !is_not_a_brand(text) && number::parse(text).is_none()
             });
             answers.retain(|(text, _)| scale::yes_or_no(text).is_none() || text.len() == 1);
-            answers.sort_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
+            answers.order_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
             (2..150).contains(&answers.len()).then(|| answers.into_iter().map(|(text, _)| text).collect())
         })
         .collect();

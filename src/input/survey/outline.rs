@@ -1,5 +1,6 @@
 //! A survey's columns gathered into the questions that a person sees, and the edits made to a whole question.
 
+use crate::order::Order;
 use super::grids::split;
 use super::{SurveyColumn, SurveyMapping, SurveyReading, SurveyRole as Role};
 use std::collections::BTreeMap;
@@ -120,7 +121,7 @@ impl SurveyReading {
             }
         }
         let mut labels: Vec<_> = labels.into_iter().collect();
-        labels.sort_by(|a, b| a.1.unwrap_or(f64::MAX).total_cmp(&b.1.unwrap_or(f64::MAX)));
+        labels.order_by(|a, b| a.1.unwrap_or(f64::MAX).total_cmp(&b.1.unwrap_or(f64::MAX)));
         labels
     }
 }

@@ -1,5 +1,6 @@
 //! Reading the mapped columns into a [`Survey`], with every bad cell reported.
 
+use crate::order::Order;
 use super::brands::{Brands, flag, is_flag};
 use super::{Respondent, Segment, Survey, SurveyColumn, SurveyReading, SurveyRole as Role, screen};
 use crate::input::cell::is_missing;
@@ -295,7 +296,7 @@ impl<'a> Reader<'a> {
             let column = self.table.column(&column.column)?;
             let mut answers: Vec<(&str, usize)> =
                 column.answers().filter(|(text, _)| !is_missing(text)).take(4 * MOST_SEGMENTS).collect();
-            answers.sort_by_key(|&(text, count)| (text.parse::<i64>().ok(), key(text), std::cmp::Reverse(count)));
+            answers.order_by_key(|&(text, count)| (text.parse::<i64>().ok(), key(text), std::cmp::Reverse(count)));
             answers.dedup_by_key(|(text, _)| key(text));
             if answers.len() > MOST_SEGMENTS || segments.len() + answers.len() > u64::BITS as usize {
                 self.reading.notes.push(format!(

@@ -3,6 +3,7 @@
 //! A parameter between 0 and 1 is searched as the angle whose squared sine it is. An edge is then an ordinary
 //! stationary point, which Newton's method reaches as quickly as any other.
 
+use crate::order::Order;
 use crate::stats::newton::{Local, Search, Stop};
 use nalgebra::DVector;
 
@@ -50,6 +51,6 @@ pub fn peaks(starts: impl IntoIterator<Item = Point>, objective: impl Fn(&Point)
             found.push(Peak { at: folded(&climb.at), log_likelihood: climb.local.value });
         }
     }
-    found.sort_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood));
+    found.order_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood));
     found
 }

@@ -1,5 +1,6 @@
 //! The Drivers section: what makes people choose a brand.
 
+use crate::order::Order;
 use super::{PAPER, components};
 use crate::problem::{listed, quoted, quoted_list};
 use crate::report::*;
@@ -11,7 +12,7 @@ use crate::survey::{Driver, SurveyResult};
 
 pub fn section(result: &SurveyResult, writer: Writer) -> Section {
     let mut ranked: Vec<&Driver> = result.drivers.iter().filter(|driver| driver.importance.is_some()).collect();
-    ranked.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
+    ranked.order_by(|a, b| importance(b).total_cmp(&importance(a)));
     let clear: Vec<&Driver> = ranked.iter().copied().filter(|driver| driver.p_value < 0.05).collect();
     let lead = match clear[..] {
         [] => "No driver shows a clear effect on brand choice in this survey.".into(),
@@ -106,7 +107,7 @@ fn effects(result: &SurveyResult, ranked: &[&Driver], clear: usize) -> Exhibit {
 
 fn worth(result: &SurveyResult, details: &Details, writer: Writer) -> Exhibit {
     let (own, mut rows) = (result.assumptions.own_brand, details.worth.iter().collect::<Vec<_>>());
-    rows.sort_by(|a, b| b.tenth_of_a_point.total_cmp(&a.tenth_of_a_point));
+    rows.order_by(|a, b| b.tenth_of_a_point.total_cmp(&a.tenth_of_a_point));
     let (brand, names) = (&result.brands[own], rows.iter().map(|row| row.name.clone()).collect::<Vec<_>>());
     let table = Table::new("Driver", &names)
         .numbers("Worth of +0.1", Format::MoneyChange, rows.iter().map(|row| row.tenth_of_a_point))
@@ -142,7 +143,7 @@ fn categories(result: &SurveyResult, ranked: &[&Driver]) -> Exhibit {
         groups[index].1 += importance(driver);
         groups[index].2.push(driver.name.clone());
     }
-    groups.sort_by(|a, b| b.1.total_cmp(&a.1));
+    groups.order_by(|a, b| b.1.total_cmp(&a.1));
     let names: Vec<String> = groups.iter().map(|group| group.0.clone()).collect();
     let table = Table::new("Category", &names)
         .numbers("Importance", Format::Percent(1), groups.iter().map(|group| group.1))

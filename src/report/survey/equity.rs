@@ -1,5 +1,6 @@
 //! The Equity section of a survey: what each brand's customers are worth.
 
+use crate::order::Order;
 use super::{PAPER, basis, respondent};
 use crate::report::*;
 use crate::survey::details::{Band, Details};
@@ -46,7 +47,7 @@ pub fn section(result: &SurveyResult, working: Option<&Working>, writer: Writer)
         )
     }));
     let mut ranked: Vec<(usize, &SurveyBrand)> = result.brands.iter().enumerate().collect();
-    ranked.sort_by(|a, b| b.1.customer_equity.total_cmp(&a.1.customer_equity));
+    ranked.order_by(|a, b| b.1.customer_equity.total_cmp(&a.1.customer_equity));
     let mut exhibits = vec![shares(result, &ranked), lost_for_good(own, &ranked, writer)];
     if let Some(details) = &result.details {
         exhibits.extend([

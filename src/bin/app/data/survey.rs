@@ -1,5 +1,6 @@
 //! A survey's mapping: each question's role, the value of each label, the brands, and who is left out.
 
+use customer_equity::order::Order;
 use super::card;
 use crate::lab::{Lab, lab};
 use crate::views::fields::{
@@ -264,7 +265,7 @@ fn details(question: Memo<Option<Question>>) -> AnyView {
     let order = StoredValue::new(labels.get_untracked().into_iter().map(|(label, _)| label).collect::<Vec<_>>());
     let keys = move || {
         let mut keys: Vec<String> = labels.get().into_iter().map(|(label, _)| label).collect();
-        keys.sort_by_key(|key| order.read_value().iter().position(|other| other == key));
+        keys.order_by_key(|key| order.read_value().iter().position(|other| other == key));
         keys
     };
     let entry = move |index: usize| question.read().as_ref().and_then(|own| own.entries.get(index).cloned());

@@ -12,7 +12,7 @@ pub fn shell() -> AnyView {
     let lab = lab();
     let place = memo(move || std::mem::discriminant(&lab.screen.get()));
     let body = live(move || {
-        place.track();
+        place.get();
         untrack(|| match lab.screen.get() {
             Screen::Home => home::home(),
             Screen::Lesson => lesson::lesson(),

@@ -1,0 +1,18 @@
+//! The engine's tests, in one program so that it is linked once.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod abuse;
+mod budget;
+mod checks;
+mod exports;
+mod layers;
+mod panel_files;
+mod panel_laws;
+mod panel_pitfalls;
+mod papers;
+mod peers;
+mod projects;
+mod support;
+mod survey_files;
+mod survey_laws;
+mod timing_models;
