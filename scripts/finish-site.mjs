@@ -10,7 +10,8 @@ const files = readdirSync(dist).sort();
 const INLINE_SCRIPT = /<script[^>]*>([\s\S]*?)<\/script>/g;
 
 /** @param {RegExp} pattern */
-const read = (pattern) => readFileSync(join(dist, files.find((file) => pattern.test(file)) ?? `no file like ${pattern}`));
+const read = (pattern) =>
+  readFileSync(join(dist, files.find((file) => pattern.test(file)) ?? `no file like ${pattern}`));
 
 /** @param {string | Buffer} content */
 const digest = (content) => createHash("sha256").update(content).digest("base64");
@@ -53,7 +54,10 @@ await ${start}({ module_or_path: await ${packed(read(/^app-.*\.wasm$/))} });
 
 const html = read(/^index\.html$/).toString();
 writeFileSync(join(dist, "customer-equity.html"), secured(singleFile(html), ""));
-writeFileSync(join(dist, "index.html"), secured(html.replace("<html ", '<html data-offline="service-worker.js" '), "'self'"));
+writeFileSync(
+  join(dist, "index.html"),
+  secured(html.replace("<html ", '<html data-offline="service-worker.js" '), "'self'"),
+);
 const version = digest(Buffer.concat(files.map((file) => readFileSync(join(dist, file)))));
 const serviceWorker = readFileSync(new URL("../www/service-worker.js", import.meta.url), "utf8");
 writeFileSync(join(dist, "service-worker.js"), `const SITE = ${JSON.stringify({ version, files })};\n${serviceWorker}`);

@@ -12,7 +12,7 @@ pub const SEED: u32 = 2004;
 
 /// One figure for every brand, or one for each brand named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, or an object with a number for each brand")]
+#[serde(remote = "Self", untagged, expecting = "expected a number, or an object with a number for each brand")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub enum PerBrand {
     All(f64),
@@ -21,7 +21,7 @@ pub enum PerBrand {
 
 /// A costly extra: `true` runs it with its defaults, and so does an object of its own settings.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
+#[serde(remote = "Self", untagged)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub enum Extra<T> {
     Switch(bool),
@@ -38,8 +38,8 @@ impl<T: Clone + Default> Extra<T> {
     }
 }
 
-/// By hand, because the derived form would not name a misspelt setting.
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Extra<T> {
+impl<'de, T: Deserialize<'de>> Extra<T> {
+    /// By hand, because the derived form would not name a misspelt setting.
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let either = serde_untagged::UntaggedEnumVisitor::new().expecting("true, false, or an object of settings");
         either
@@ -48,6 +48,35 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Extra<T> {
             .deserialize(deserializer)
     }
 }
+
+/// Leaves a two-variant setting bare in JSON and JavaScript, and tags it in the workers' messages, whose binary
+/// format cannot tell a value's type from the value.
+macro_rules! tagged_in_messages {
+    ($name:ident $(<$inner:ident>)?, $first:ident, $second:ident) => {
+        impl$(<$inner: Serialize>)? Serialize for $name$(<$inner>)? {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+                match self {
+                    _ if to.is_human_readable() => Self::serialize(self, to),
+                    Self::$first(value) => Ok::<_, ()>(value).serialize(to),
+                    Self::$second(value) => Err::<(), _>(value).serialize(to),
+                }
+            }
+        }
+
+        impl<'de $(, $inner: Deserialize<'de>)?> Deserialize<'de> for $name$(<$inner>)? {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+                if from.is_human_readable() {
+                    return Self::deserialize(from);
+                }
+                Ok(std::result::Result::deserialize(from)?.map_or_else(Self::$second, Self::$first))
+            }
+        }
+    };
+}
+pub(crate) use tagged_in_messages;
+
+tagged_in_messages!(PerBrand, All, Each);
+tagged_in_messages!(Extra<T>, Switch, With);
 
 /// What a setting may be, and how to say so.
 pub struct Bounds {

@@ -58,7 +58,7 @@ pub struct Order {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Packed(#[serde(with = "serde_bytes")] Vec<u8>);
+pub struct Packed(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
 const MOST_KEPT: usize = 200;
 
@@ -136,11 +136,11 @@ impl Order {
 }
 
 impl Packed {
-    fn new(value: &impl Serialize) -> Self {
+    pub fn new(value: &impl Serialize) -> Self {
         Self(postcard::to_allocvec(value).unwrap_or_default())
     }
 
-    fn open<T: DeserializeOwned>(&self) -> Option<T> {
+    pub fn open<T: DeserializeOwned>(&self) -> Option<T> {
         postcard::from_bytes(&self.0).ok()
     }
 }

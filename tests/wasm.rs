@@ -36,16 +36,32 @@ fn a_survey_recovers_its_inertia_and_lists_its_placeholders() {
 #[wasm_bindgen_test]
 fn a_panels_two_views_end_on_the_same_value() {
     let csv = PanelMarket { households: 400, weeks: 40, ..PanelMarket::grocery(1) }.csv();
-    let [restated, then] = ["restated", "asKnownThen"].map(|view| as_json(&analyze_panel(file(&csv), JSON::parse(&format!(r#"{{"view":"{view}"}}"#)).ok(), None).unwrap()));
-    assert_eq!(restated["brands"][0]["evolution"][26]["customerEquity"], then["brands"][0]["evolution"][26]["customerEquity"]);
-    assert_ne!(restated["brands"][0]["evolution"][0]["customerEquity"], then["brands"][0]["evolution"][0]["customerEquity"]);
+    let [restated, then] = ["restated", "asKnownThen"].map(|view| {
+        as_json(&analyze_panel(file(&csv), JSON::parse(&format!(r#"{{"view":"{view}"}}"#)).ok(), None).unwrap())
+    });
+    assert_eq!(
+        restated["brands"][0]["evolution"][26]["customerEquity"],
+        then["brands"][0]["evolution"][26]["customerEquity"]
+    );
+    assert_ne!(
+        restated["brands"][0]["evolution"][0]["customerEquity"],
+        then["brands"][0]["evolution"][0]["customerEquity"]
+    );
 }
 
 #[wasm_bindgen_test]
 fn bad_settings_are_refused_by_name() {
     let csv = SurveyMarket { respondents: 60, ..SurveyMarket::airline(1) }.csv();
-    for (settings, name) in [(r#"{"margins":0.1}"#, "margins"), (r#"{"margin":15}"#, "margin"), (r#"{"budget":{"totl":1}}"#, "totl"), (r#"{"population":"many"}"#, "population")] {
-        assert!(message(analyze_survey(file(&csv), JSON::parse(settings).ok()).unwrap_err()).contains(name), "{settings}");
+    for (settings, name) in [
+        (r#"{"margins":0.1}"#, "margins"),
+        (r#"{"margin":15}"#, "margin"),
+        (r#"{"budget":{"totl":1}}"#, "totl"),
+        (r#"{"population":"many"}"#, "population"),
+    ] {
+        assert!(
+            message(analyze_survey(file(&csv), JSON::parse(settings).ok()).unwrap_err()).contains(name),
+            "{settings}"
+        );
     }
     let not_a_number = Object::new();
     Reflect::set(&not_a_number, &"discountRate".into(), &f64::NAN.into()).unwrap();

@@ -44,7 +44,9 @@
     if (!script || !navigator.serviceWorker) return;
     registration = await navigator.serviceWorker.register(script).catch(() => undefined);
     const check = () => registration?.waiting && navigator.serviceWorker.controller && offer();
-    registration?.addEventListener("updatefound", () => registration?.installing?.addEventListener("statechange", check));
+    registration?.addEventListener("updatefound", () =>
+      registration?.installing?.addEventListener("statechange", check),
+    );
     registration?.installing?.addEventListener("statechange", check);
     check();
   };

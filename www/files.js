@@ -30,7 +30,9 @@
    */
   const png = async (svg) => {
     const canvas = painted(await picture(new Blob([svg], { type: "image/svg+xml" })), 2, "white");
-    return new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("no PNG")))));
+    return new Promise((resolve, reject) =>
+      canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("no PNG")))),
+    );
   };
 
   /**
@@ -50,7 +52,10 @@
   window.svgToPng = async (svg) => new Uint8Array(await (await png(svg)).arrayBuffer());
 
   window.copyChart = (svg, asPng) => {
-    const vector = { ...typed("text/plain", svg), ...(ClipboardItem.supports?.("image/svg+xml") && typed("image/svg+xml", svg)) };
+    const vector = {
+      ...typed("text/plain", svg),
+      ...(ClipboardItem.supports?.("image/svg+xml") && typed("image/svg+xml", svg)),
+    };
     return navigator.clipboard.write([new ClipboardItem(asPng ? { "image/png": png(svg) } : vector)]);
   };
 
@@ -59,7 +64,9 @@
 
   window.readLogo = async (file) => {
     const image = await picture(file);
-    return painted(image, Math.min(1, 480 / image.width, 200 / image.height), "transparent").toDataURL().split(",")[1];
+    return painted(image, Math.min(1, 480 / image.width, 200 / image.height), "transparent")
+      .toDataURL()
+      .split(",")[1];
   };
 
   window.logoPicture = async (base64) => {

@@ -99,7 +99,9 @@
     const id = window.canKeep() && (chosen ?? sessionStorage.getItem(DATABASE));
     if (!id || !(await exists())) return [];
     /** @type {[Entry | undefined, Blob | undefined]} */
-    const [entry, project] = await transact((entries, projects) => Promise.all([outcome(entries.get(id)), outcome(projects.get(id))]));
+    const [entry, project] = await transact((entries, projects) =>
+      Promise.all([outcome(entries.get(id)), outcome(projects.get(id))]),
+    );
     if (!entry || !project) return [];
     // In memory, the files outlive "Forget everything".
     const [data, settings] = await Promise.all([project.arrayBuffer(), entry.settings.arrayBuffer()]);

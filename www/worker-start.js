@@ -1,6 +1,6 @@
 // Starts the engine in a worker once the page sends its compiled module. Requests that arrive first wait their turn.
 
-/** @typedef {{ request: unknown, files: File[] }} Envelope */
+/** @typedef {{ request: Uint8Array, files: File[] }} Envelope */
 
 /** @type {Envelope[]} */
 const waiting = [];

@@ -1,6 +1,7 @@
 //! The Web Worker: decodes a request, hands it to the session, and encodes the replies.
 
 use customer_equity::input::limits;
+use customer_equity::jobs::Packed;
 use customer_equity::problem::{Problem, Refusal, Result};
 use customer_equity::session::{Reply, Session, Upload};
 use std::cell::RefCell;
@@ -18,8 +19,8 @@ fn main() {}
 
 /// Called by `www/worker-start.js` for each message from the page.
 #[wasm_bindgen]
-pub fn handle(request: JsValue, files: Vec<File>) -> Result<(), JsError> {
-    let request = serde_wasm_bindgen::from_value(request)?;
+pub fn handle(request: Vec<u8>, files: Vec<File>) -> Result<(), JsError> {
+    let request = Packed(request).open().ok_or_else(|| JsError::new("the request cannot be read"))?;
     let (mut batch, mut sent_at) = (Vec::new(), js_sys::Date::now());
     let mut tell = |reply| match reply {
         Reply::Outcomes(outcomes) => {
@@ -57,5 +58,5 @@ fn read(file: &File) -> Result<Upload> {
 
 fn post(reply: &Reply) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    scope.post_message(&serde_wasm_bindgen::to_value(reply).unwrap_throw()).unwrap_throw();
+    scope.post_message(&js_sys::Uint8Array::from(&Packed::new(reply).0[..])).unwrap_throw();
 }

@@ -1,8 +1,8 @@
 //! Line charts, labelled at the lines' ends where there is room.
 
-use crate::order::Order;
 use super::Spot;
 use super::canvas::{At, Canvas, HPos, Scale, fitted, widest};
+use crate::order::Order;
 use crate::report::{Axis, Line, Stroke};
 
 const LABEL_PITCH: f64 = 18.0;

@@ -1,8 +1,8 @@
 //! What was understood of a file, and what has to be asked: the content of the Data section.
 
-use crate::order::Order;
 use super::cell::number::{self, DecimalMark, Number};
 use super::file::{Column, Table};
+use crate::order::Order;
 use crate::problem::{Problem, Refusal, Result};
 use serde::{Deserialize, Serialize};
 

@@ -1,12 +1,12 @@
 //! Comparing names as people write them.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use icu_normalizer::DecomposingNormalizerBorrowed;
 
 /// Lower case without accents, with each run of other marks as one space: `"Last_Brand (é)"` is `"last brand e"`.
 pub fn plain(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    let letters = text.nfd().filter(|&c| !is_combining_mark(c) && !matches!(c, '\'' | '’'));
+    let decomposed = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(text.chars().map(narrow));
+    let letters = decomposed.filter(|c| !matches!(c, '\u{300}'..='\u{36f}' | '\'' | '’'));
     for c in letters.flat_map(char::to_lowercase) {
         // "Disney+" is not "Disney".
         if c.is_alphanumeric() || c == '+' {
@@ -17,6 +17,16 @@ pub fn plain(text: &str) -> String {
     }
     out.truncate(out.trim_end().len());
     out
+}
+
+/// East Asian keyboards type digits and Latin letters in a full-width form.
+pub fn narrow(c: char) -> char {
+    if matches!(c, '！'..='～') { char::from((u32::from(c) - 0xfee0) as u8) } else { c }
+}
+
+/// `text` with narrow digits, if it has wide ones.
+pub fn with_narrow_digits(text: &str) -> Option<String> {
+    (!text.is_ascii() && text.contains(|c| matches!(c, '０'..='９'))).then(|| text.chars().map(narrow).collect())
 }
 
 /// What two spellings of one name share. A name made only of symbols is its own key.

@@ -1,6 +1,5 @@
 //! A panel and its fitted models, which answer a change of assumptions without fitting again.
 
-use crate::order::Order;
 use super::brand_fit::{BrandFit, Wanted};
 use super::description::{CATEGORY, Description, describe, merged};
 use super::quantity::QuantityModel;
@@ -13,6 +12,7 @@ use crate::input::Panel;
 use crate::input::panel::Brand;
 use crate::jobs::Jobs;
 use crate::memo::Memo;
+use crate::order::Order;
 use crate::problem::{Result, quoted, refuse};
 use crate::stats::{interval, shares};
 use std::collections::BTreeMap;

@@ -63,12 +63,14 @@ pub struct ComparisonSettings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number of years, or \"forever\"")]
+#[serde(remote = "Self", untagged, expecting = "expected a number of years, or \"forever\"")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub enum Horizon {
     Years(f64),
     Forever(Forever),
 }
+
+shared::tagged_in_messages!(Horizon, Years, Forever);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -90,8 +92,7 @@ pub enum View {
 /// The settings in force. Lists have an entry for each of `brands`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
-#[serde(rename = "PanelAssumptions")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify), tsify(rename = "PanelAssumptions"))]
 pub struct Assumptions {
     pub brands: Vec<String>,
     pub margins: Vec<f64>,

@@ -47,14 +47,17 @@ impl Task for Resample {
     type Outcome = Vec<Demand>;
 
     fn run(&self, draws: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
-        let ledger = self.buyers.ledger();
+        let (ledger, end) = (self.buyers.ledger(), self.series.ends[self.series.ends.len() - 1]);
+        let mut fitter = Fitter::new(self.latest.timing.model, self.buyers.ticks_per_period);
+        // Only its peaks are wanted: without any, every draw comes back empty.
+        fitter.fit(ledger.replay(None).until(end)).ok();
         for &draw in draws {
             let times = Dice::for_draw(self.seed, draw).resample(self.panel_size);
             let weights: Vec<f64> = self.places.iter().map(|&place| times[place as usize]).collect();
             let mut replay = ledger.replay(Some(&weights));
-            let snapshot = replay.until(self.series.ends[self.series.ends.len() - 1]);
+            let snapshot = replay.until(end);
             let models = Models::fit(
-                &mut Fitter::after(&self.latest.timing),
+                &mut fitter.for_resample(),
                 self.latest.quantity.model(),
                 &ledger,
                 snapshot,

@@ -4,7 +4,7 @@ use super::{Kind, Settings, Upload};
 use crate::assumptions::PerBrand;
 use crate::panel::PanelSettings;
 use crate::simulate::{PanelMarket, SurveyMarket};
-use crate::survey::{Initiative, SurveySettings};
+use crate::survey::{Initiative, Judgement, ResponseCurve, SurveySettings};
 
 pub const EXAMPLE_SEED: u32 = 1;
 
@@ -34,14 +34,23 @@ pub fn settings(kind: Kind) -> Settings {
     let initiative = |name: &str, cost, shifts: &[(&str, f64)]| Initiative {
         name: name.into(),
         cost,
+        response: Some(ResponseCurve {
+            judgements: [(0.5, 0.6), (1.0, 1.0), (2.0, 1.4)]
+                .map(|(spend, shift): (f64, f64)| Judgement {
+                    spend: spend * cost,
+                    shift: (1e3 * shift * shifts[0].1).round() / 1e3,
+                })
+                .into(),
+            ..ResponseCurve::default()
+        }),
         shifts: shifts.iter().map(|&(driver, shift)| (driver.into(), shift)).collect(),
         ..Initiative::default()
     };
     let initiatives = vec![
-        initiative("More leg room", 60e6, &[("Cabin comfort", 0.2)]),
-        initiative("Relaunch the loyalty programme", 45e6, &[("Loyalty programme", 0.25), ("Personal treatment", 0.1)]),
-        initiative("Television campaign", 50e6, &[("Ad awareness", 0.3)]),
-        Initiative { margin_change: Some(-0.015), ..initiative("Cut fares", 5e6, &[("Fair prices", 0.3)]) },
+        initiative("More leg room", 55e6, &[("Cabin comfort", 0.2)]),
+        initiative("Relaunch the loyalty programme", 25e6, &[("Loyalty programme", 0.25), ("Personal treatment", 0.1)]),
+        initiative("Television campaign", 30e6, &[("Ad awareness", 0.3)]),
+        Initiative { margin_change: Some(-0.007), ..initiative("Cut fares", 20e6, &[("Fair prices", 0.3)]) },
     ];
     let margin = |margin| Some(PerBrand::All(margin));
     match kind {

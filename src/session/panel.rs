@@ -29,9 +29,10 @@ pub fn read(
         let calendar = &panel.calendar;
         let brands =
             if panel.brands.len() > 1 { format!(" {}", counted(panel.brands.len(), "brand")) } else { String::new() };
-        let span = format!("{} to {}", calendar.labels[0], calendar.labels[calendar.periods() - 1]);
+        let (first, last) = (&calendar.labels[0], &calendar.labels[calendar.periods() - 1]);
+        let span = if first == "1" { String::new() } else { format!(", from {first} to {last}") };
         let summary = format!(
-            "{} bought{brands} over {}, from {span}.",
+            "{} bought{brands} over {}{span}.",
             counted(panel.buyers, "household"),
             counted(calendar.periods(), calendar.unit_name())
         );

@@ -138,13 +138,13 @@ impl PanelMarket {
             week += 1;
         }
         let mut weeks = Vec::new();
-        for week in week..self.weeks {
+        for (week, shelf) in shelves.iter().enumerate().skip(week) {
             if !weeks.is_empty() && dice.uniform() < leaving {
                 break;
             }
             if weeks.is_empty() || dice.uniform() < rate * lift(week) {
                 weeks.push(week);
-                if shelves[week].price < 0.88 * brand.price && brand.lasting_lift != 0.0 {
+                if shelf.price < 0.88 * brand.price && brand.lasting_lift != 0.0 {
                     rate += brand.lasting_lift * rate * (1.0 - 2.0 * rate).max(0.0);
                 }
             }

@@ -1,7 +1,7 @@
 //! Principal components of a weighted correlation matrix.
 
-use crate::order::Order;
 use super::gram::Gram;
+use crate::order::Order;
 use nalgebra::{DMatrix, DVector};
 
 pub struct Pca {

@@ -1,11 +1,11 @@
 //! Where to put the money: the best split of a budget over initiatives, valued jointly, and what rivals leave of it.
 
-use crate::order::Order;
 use super::allocation::Allocation;
 use super::initiative::{Plan, in_initiative, roi};
 use super::valuation::{Action, Lift, Valuation};
 use super::{BudgetSettings, Initiative, Judgement, ResponseCurve};
 use crate::assumptions::MONEY;
+use crate::order::Order;
 use crate::problem::{Result, refuse};
 use crate::stats::curves::{Monotone, Surface};
 use serde::Serialize;
@@ -98,7 +98,10 @@ pub fn plan(
         // Until the user judges otherwise, twice the money buys half as much again.
         let judgements = vec![
             Judgement { spend: plan.cost, shift },
-            Judgement { spend: 2.0 * plan.cost, shift: (shift * plan.most_scale.min(1.5) * 1e6).trunc() / 1e6 },
+            Judgement {
+                spend: 2.0 * plan.cost,
+                shift: (shift * plan.most_scale.min(1.5) * 1e6 * (1.0 + 1e-12)).trunc() / 1e6,
+            },
         ];
         let response = initiative.response.clone().unwrap_or(ResponseCurve { judgements, ..ResponseCurve::default() });
         dials.push(Dial::new(plan, shift, &response).map_err(in_initiative(initiative))?);

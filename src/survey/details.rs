@@ -1,11 +1,11 @@
 //! A closer look at the user's own brand: what each driver is worth, who switches, and who holds the equity.
 
-use crate::order::Order;
 use super::budget::round_step;
 use super::design::DriverKind;
 use super::fitted::Fitted;
 use super::valuation::{Action, Lift, Valuation};
 use crate::input::Survey;
+use crate::order::Order;
 use crate::stats::shares;
 use serde::Serialize;
 

@@ -1,10 +1,10 @@
 //! How sure an initiative's return is, what it would take to break even, and when it pays back.
 
-use crate::order::Order;
 use super::fitted::Fitted;
 use super::initiative::{Plan, Shift, roi};
 use super::valuation::{Action, Lift, Standing, Valuation};
 use super::{Assumptions, FirstPurchase};
+use crate::order::Order;
 use crate::stats::curves::root;
 use crate::stats::interval;
 use crate::stats::random::Dice;
@@ -130,7 +130,7 @@ impl Appraisal<'_> {
     fn simulate(&self, change: f64, sampling_error: f64) -> Vec<f64> {
         let (plan, model, mut dice) = (self.plan, &self.fitted.model, Dice::new(self.valuation.assumptions.seed));
         let mut variables: Vec<usize> = plan.shifts.iter().map(|shift| shift.variable).collect();
-        variables.sort_unstable();
+        variables.order_by(Ord::cmp);
         variables.dedup();
         let mut spread = nalgebra::DMatrix::zeros(0, 0);
         if !variables.is_empty() {

@@ -146,8 +146,8 @@ pub struct Method {
 
 /// The settings in force. Lists have an entry for each of `brands`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "SurveyAssumptions", rename_all = "camelCase")]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify), tsify(rename = "SurveyAssumptions"))]
 pub struct Assumptions {
     pub brands: Vec<String>,
     /// The position of the user's own brand.

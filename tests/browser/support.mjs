@@ -107,3 +107,28 @@ export async function download(page, button) {
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).first();
 export const text = (page) => page.locator("main").innerText();
+export const lead = (page) => page.locator("main h1").innerText();
+export const csv = (name, content) => ({ name, mimeType: "text/csv", buffer: Buffer.from(content) });
+
+/** Every amount of money on the page, as a number. */
+export async function amounts(page) {
+  const scales = { k: 1e3, m: 1e6, bn: 1e9 };
+  const found = (await page.locator("main").textContent()).matchAll(/(−?)\$([\d,]+(?:\.\d+)?)(?:\s(bn|m|k)\b)?/g);
+  return [...found].map(
+    ([, minus, digits, scale]) => (minus ? -1 : 1) * digits.replaceAll(",", "") * (scales[scale] ?? 1),
+  );
+}
+
+/** The page rounds money to three figures. */
+export async function assertShows(page, amount, tolerance = 0.005) {
+  const shown = await amounts(page);
+  assert.ok(
+    shown.some((value) => Math.abs(value / amount - 1) <= tolerance),
+    `${amount} is not among ${shown}`,
+  );
+}
+
+export async function openEverything(page) {
+  const open = () => [...document.querySelectorAll("details:not([open])")].map((part) => (part.open = true)).length;
+  while (await page.evaluate(open)) await page.waitForTimeout(150);
+}

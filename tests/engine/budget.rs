@@ -13,17 +13,40 @@ fn the_search_is_as_good_as_trying_every_split() {
         // Curves that may be S-shaped, some with a least spend, feeding one saturating or accelerating return.
         let mut curve = || {
             let first = dice.uniform();
-            Monotone::new(vec![[0.0, 0.0], [2.0 + 4.0 * dice.uniform(), first * first], [10.0, first * first + dice.uniform()]])
+            Monotone::new(vec![
+                [0.0, 0.0],
+                [2.0 + 4.0 * dice.uniform(), first * first],
+                [10.0, first * first + dice.uniform()],
+            ])
         };
         let curves = [curve(), curve(), curve()];
-        let (bounds, base, budget) = (vec![[0.0, 10.0], [2.0 * dice.uniform(), 10.0], [0.0, 5.0 + 5.0 * dice.uniform()]], 4.0 * dice.uniform() - 3.0, 4.0 + 20.0 * dice.uniform());
-        let gain = |spends: &[f64]| 60.0 / (1.0 + (-base - curves.iter().zip(spends).map(|(curve, &spend)| curve.at(spend)).sum::<f64>()).exp());
+        let (bounds, base, budget) = (
+            vec![[0.0, 10.0], [2.0 * dice.uniform(), 10.0], [0.0, 5.0 + 5.0 * dice.uniform()]],
+            4.0 * dice.uniform() - 3.0,
+            4.0 + 20.0 * dice.uniform(),
+        );
+        let gain = |spends: &[f64]| {
+            60.0 / (1.0 + (-base - curves.iter().zip(spends).map(|(curve, &spend)| curve.at(spend)).sum::<f64>()).exp())
+        };
         for price in [0.0, 1.0] {
             let worth = |spends: &[f64]| gain(spends) - price * spends.iter().sum::<f64>();
-            let grid = (0..(STEPS + 1).pow(3)).map(|index| [0, 1, 2].map(|at| bounds[at][0] + (bounds[at][1] - bounds[at][0]) * (index / (STEPS + 1).pow(at as u32) % (STEPS + 1)) as f64 / STEPS as f64));
-            let exhaustive = grid.filter(|spends| spends.iter().sum::<f64>() <= budget).map(|spends| worth(&spends)).fold(f64::MIN, f64::max);
+            let grid = (0..(STEPS + 1).pow(3)).map(|index| {
+                [0, 1, 2].map(|at| {
+                    bounds[at][0]
+                        + (bounds[at][1] - bounds[at][0]) * (index / (STEPS + 1).pow(at as u32) % (STEPS + 1)) as f64
+                            / STEPS as f64
+                })
+            });
+            let exhaustive = grid
+                .filter(|spends| spends.iter().sum::<f64>() <= budget)
+                .map(|spends| worth(&spends))
+                .fold(f64::MIN, f64::max);
             let found = Allocation { bounds: bounds.clone(), gain: &gain }.best(budget, price, None);
-            assert!(found.iter().sum::<f64>() <= budget + 1e-9 && worth(&found) >= exhaustive - 1e-6, "seed {seed}: {} against {exhaustive}", worth(&found));
+            assert!(
+                found.iter().sum::<f64>() <= budget + 1e-9 && worth(&found) >= exhaustive - 1e-6,
+                "seed {seed}: {} against {exhaustive}",
+                worth(&found)
+            );
         }
     }
 }
@@ -34,10 +57,17 @@ fn planned(name: &str, cost: f64, driver: &str, shift: f64) -> Value {
 
 #[test]
 fn a_split_is_worth_what_its_shifts_are_worth_together() {
-    let (csv, initiatives) = (airline(200), [planned("Seats", 900.0, "Cabin comfort", 0.3), planned("Perks", 500.0, "Loyalty programme", 0.3)]);
+    let (csv, initiatives) = (
+        airline(200),
+        [planned("Seats", 900.0, "Cabin comfort", 0.3), planned("Perks", 500.0, "Loyalty programme", 0.3)],
+    );
     let budget = survey(&csv, json!({ "initiatives": initiatives, "budget": { "total": 1000 } })).budget.unwrap();
     let together = json!({ "name": "Both", "cost": 1, "shifts": { "Cabin comfort": budget.best.shifts[0], "Loyalty programme": budget.best.shifts[1] } });
-    assert_close(budget.best.equity_change, survey(&csv, json!({ "initiatives": [together] })).initiatives[0].equity_change, 1e-9);
+    assert_close(
+        budget.best.equity_change,
+        survey(&csv, json!({ "initiatives": [together] })).initiatives[0].equity_change,
+        1e-9,
+    );
     assert_near(budget.best.spent, 1000.0, 1e-6);
     let net = |split: &customer_equity::survey::budget::Split| split.equity_change - split.spent;
     assert!(budget.frontier.iter().all(|split| net(split) <= net(&budget.optimum) + 1e-3));
@@ -48,7 +78,13 @@ fn a_split_is_worth_what_its_shifts_are_worth_together() {
 #[test]
 fn a_rivals_answer_lowers_the_return() {
     let answer = json!({ "name": "Answer", "brand": "Kestrel", "cost": 1, "shifts": { "Cabin comfort": 0.2 } });
-    let rivalry = &survey(airline(200), json!({ "initiatives": [planned("Seats", 900.0, "Cabin comfort", 0.3), answer], "budget": true })).budget.unwrap().rivalry[0];
+    let rivalry = &survey(
+        airline(200),
+        json!({ "initiatives": [planned("Seats", 900.0, "Cabin comfort", 0.3), answer], "budget": true }),
+    )
+    .budget
+    .unwrap()
+    .rivalry[0];
     assert!(rivalry.roi > rivalry.roi_if_answered && rivalry.roi_if_answered > rivalry.roi_if_matched);
 }
 

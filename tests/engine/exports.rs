@@ -8,7 +8,13 @@ use customer_equity::report::{Exhibit, Section, Theme, Topic};
 use customer_equity::session::{Export, Kind};
 
 fn hostile() -> Vec<Section> {
-    let mut desk = Desk::file(Kind::Survey, "a.csv", airline(150).replace("Norvik", "=1+1").replace("Kestrel", "<b>&").replace("Punctuality", "@SUM(A1)")).unwrap().0;
+    let mut desk = Desk::file(
+        Kind::Survey,
+        "a.csv",
+        airline(150).replace("Norvik", "=1+1").replace("Kestrel", "<b>&").replace("Punctuality", "@SUM(A1)"),
+    )
+    .unwrap()
+    .0;
     desk.settings.survey.initiatives = Desk::example(Kind::Survey).settings.survey.initiatives;
     desk.show(Topic::Report).sections
 }
@@ -27,8 +33,18 @@ fn every_exhibit_has_its_finding_table_formula_and_source() {
         let sections = Desk::example(kind).show(Topic::Report).sections;
         for exhibit in exhibits(&sections[..sections.len() - 1]) {
             let Exhibit { id, finding, table, method, .. } = exhibit;
-            assert!(finding.ends_with('.') && table.rows() > 0 && table.columns.iter().all(|column| column.cells.len() == table.rows()), "{id}");
-            assert!(!method.source.is_empty() && !method.formulas.is_empty() && method.formulas.iter().all(|formula| !formula.contains("merror")), "{id}");
+            assert!(
+                finding.ends_with('.')
+                    && table.rows() > 0
+                    && table.columns.iter().all(|column| column.cells.len() == table.rows()),
+                "{id}"
+            );
+            assert!(
+                !method.source.is_empty()
+                    && !method.formulas.is_empty()
+                    && method.formulas.iter().all(|formula| !formula.contains("merror")),
+                "{id}"
+            );
         }
     }
 }
@@ -38,7 +54,10 @@ fn the_workbook_has_real_numbers_native_charts_and_no_formula() {
     let sections = hostile();
     let bytes = Desk::example(Kind::Survey).export(Export::Workbook(document(sections.clone())));
     let parts = unzipped(&bytes);
-    assert_eq!(parts.iter().filter(|(name, _)| name.starts_with("xl/charts/chart")).count(), exhibits(&sections).filter(|exhibit| exhibit.chart.is_some()).count());
+    assert_eq!(
+        parts.iter().filter(|(name, _)| name.starts_with("xl/charts/chart")).count(),
+        exhibits(&sections).filter(|exhibit| exhibit.chart.is_some()).count()
+    );
     assert!(parts.iter().all(|(name, xml)| !name.contains("worksheets") || !xml.contains("<f>")));
     let mut book = calamine::open_workbook_auto_from_rs(std::io::Cursor::new(bytes)).unwrap();
     assert!(book.sheet_names().contains(&"Assumptions".into()));
@@ -50,7 +69,10 @@ fn the_workbook_has_real_numbers_native_charts_and_no_formula() {
 #[test]
 fn the_deck_is_well_formed_and_keeps_markup_as_text() {
     let sections = hostile();
-    let pictures = exhibits(&sections).filter(|exhibit| exhibit.chart.is_some()).map(|_| Picture { png: Vec::new(), aspect: 2.0 }).collect();
+    let pictures = exhibits(&sections)
+        .filter(|exhibit| exhibit.chart.is_some())
+        .map(|_| Picture { png: Vec::new(), aspect: 2.0 })
+        .collect();
     let parts = unzipped(&Desk::example(Kind::Survey).export(Export::Deck(document(sections), pictures)));
     for (name, xml) in parts.iter().filter(|(name, _)| !name.ends_with(".png")) {
         let mut reader = quick_xml::Reader::from_str(xml);
@@ -65,11 +87,20 @@ fn copied_tables_and_drawn_charts_keep_text_as_text() {
     for exhibit in exhibits(&hostile()) {
         let [plain, html] = text::clipboard(&exhibit.table, "$");
         let csv = String::from_utf8(text::csv(&exhibit.table)).unwrap();
-        assert!(plain.split(['\t', '\n']).chain(csv.split([',', '\n'])).all(|cell| !cell.starts_with(['=', '@'])) && !html.contains("<b>"), "{}", exhibit.id);
+        assert!(
+            plain.split(['\t', '\n']).chain(csv.split([',', '\n'])).all(|cell| !cell.starts_with(['=', '@']))
+                && !html.contains("<b>"),
+            "{}",
+            exhibit.id
+        );
         #[cfg(feature = "charts")]
         for (chart, width) in exhibit.chart.iter().flat_map(|chart| [(chart, 300.0), (chart, 900.0)]) {
             let drawing = customer_equity::chart::draw(chart, width, &Theme::default(), "$");
-            assert!(!drawing.svg.contains("<b>") && !drawing.svg.contains("NaN") && !drawing.spots.is_empty(), "{}", exhibit.id);
+            assert!(
+                !drawing.svg.contains("<b>") && !drawing.svg.contains("NaN") && !drawing.spots.is_empty(),
+                "{}",
+                exhibit.id
+            );
         }
     }
 }

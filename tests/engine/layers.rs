@@ -16,7 +16,15 @@ const BANS: [(&str, &[&str]); 8] = [
 
 fn sources(folder: &Path) -> Vec<(String, String)> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![(path.display().to_string(), std::fs::read_to_string(path).unwrap())] }).collect()
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                sources(&path)
+            } else {
+                vec![(path.display().to_string(), std::fs::read_to_string(path).unwrap())]
+            }
+        })
+        .collect()
 }
 
 #[test]

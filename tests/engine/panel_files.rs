@@ -7,7 +7,11 @@ use customer_equity::analyze_panel;
 
 /// The panel with dates for weeks, spread over each week's days. The first and last day both occur.
 fn dated(csv: &str, spell: impl Fn(NaiveDate) -> String) -> String {
-    edited(csv, |row, cells| cells[1] = cells[1].parse::<i32>().map_or("date".into(), |week| spell(NaiveDate::from_epoch_days(19_000 + 7 * week + row as i32 % 7).unwrap())))
+    edited(csv, |row, cells| {
+        cells[1] = cells[1].parse::<i32>().map_or("date".into(), |week| {
+            spell(NaiveDate::from_epoch_days(19_000 + 7 * week + row as i32 % 7).unwrap())
+        })
+    })
 }
 
 fn csv() -> String {
@@ -17,39 +21,82 @@ fn csv() -> String {
 #[test]
 fn every_way_of_writing_time() {
     let clean = panel(csv(), json!({}));
-    for format in ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y 4:05 PM", "%d.%m.%Y", "%d-%b-%Y", "\"%B %-d, %Y\"", "%Y%m%d", "%Y-%m-%dT23:59:00Z"] {
+    for format in [
+        "%Y-%m-%d",
+        "%d/%m/%Y",
+        "%m/%d/%y 4:05 PM",
+        "%d.%m.%Y",
+        "%d-%b-%Y",
+        "\"%B %-d, %Y\"",
+        "%Y%m%d",
+        "%Y-%m-%dT23:59:00Z",
+    ] {
         assert_same(&clean, &panel(dated(&csv(), |date| date.format(format).to_string()), json!({})));
     }
-    let weeks = |spell: fn(usize, usize) -> String| edited(&csv(), |_, cells| cells[1] = cells[1].parse::<usize>().map_or(spell(0, 0), |week| spell(2021 + (week + 30) / 52, (week + 30) % 52 + 1)));
-    assert_same(&clean, &panel(weeks(|year, week| if year == 0 { "week".into() } else { format!("{year}{week:02}") }), json!({})));
-    assert_same(&clean, &panel(weeks(|year, week| if year == 0 { "year,week".into() } else { format!("{year},W{week}") }), json!({})));
-    let mondays = edited(&csv(), |_, cells| cells[1] = cells[1].parse::<i32>().map_or("Week commencing".into(), |week| NaiveDate::from_epoch_days(19_002 + 7 * week).unwrap().to_string()));
+    let weeks = |spell: fn(usize, usize) -> String| {
+        edited(&csv(), |_, cells| {
+            cells[1] = cells[1]
+                .parse::<usize>()
+                .map_or(spell(0, 0), |week| spell(2021 + (week + 30) / 52, (week + 30) % 52 + 1))
+        })
+    };
+    assert_same(
+        &clean,
+        &panel(weeks(|year, week| if year == 0 { "week".into() } else { format!("{year}{week:02}") }), json!({})),
+    );
+    assert_same(
+        &clean,
+        &panel(weeks(|year, week| if year == 0 { "year,week".into() } else { format!("{year},W{week}") }), json!({})),
+    );
+    let mondays = edited(&csv(), |_, cells| {
+        cells[1] = cells[1]
+            .parse::<i32>()
+            .map_or("Week commencing".into(), |week| NaiveDate::from_epoch_days(19_002 + 7 * week).unwrap().to_string())
+    });
     assert_same(&clean, &panel(mondays, json!({})));
 }
 
 #[test]
 fn a_last_week_that_is_cut_short_is_left_out() {
-    let analysed = try_panel(dated(&csv(), |date| date.to_string()) + &format!("1,{},Tuppence,1,250,4,4,0,0\n", NaiveDate::from_epoch_days(19_000 + 7 * 61).unwrap()), json!({})).unwrap();
+    let analysed = try_panel(
+        dated(&csv(), |date| date.to_string())
+            + &format!("1,{},Tuppence,1,250,4,4,0,0\n", NaiveDate::from_epoch_days(19_000 + 7 * 61).unwrap()),
+        json!({}),
+    )
+    .unwrap();
     assert_same(&panel(csv(), json!({})), &analysed.result);
     assert!(analysed.notes[0].contains("Left out the last week"));
 }
 
 #[test]
 fn months_are_calendar_months() {
-    let data = read_panel("customer,date,spend\na,2024-01-15,1\nb,2024-02-29,1\na,2024-03-01,1\na,2024-03-31,1\n", json!({ "period": "month" }));
+    let data = read_panel(
+        "customer,date,spend\na,2024-01-15,1\nb,2024-02-29,1\na,2024-03-01,1\na,2024-03-31,1\n",
+        json!({ "period": "month" }),
+    );
     assert_eq!(data.calendar.labels, ["2024-01", "2024-02", "2024-03"]);
-    assert_eq!(data.brands[0].purchases.iter().map(|purchase| (purchase.period, purchase.spend)).collect::<Vec<_>>(), [(0, 1.0), (1, 1.0), (2, 2.0)]);
+    assert_eq!(
+        data.brands[0].purchases.iter().map(|purchase| (purchase.period, purchase.spend)).collect::<Vec<_>>(),
+        [(0, 1.0), (1, 1.0), (2, 2.0)]
+    );
 }
 
 #[test]
 fn what_could_be_wrong_unseen_is_asked() {
-    let early = edited(&csv(), |row, cells| cells[1] = cells[1].parse::<usize>().map_or("date".into(), |week| format!("{:02}/{:02}/2024", 1 + row % 12, 1 + week % 12)));
+    let early = edited(&csv(), |row, cells| {
+        cells[1] = cells[1]
+            .parse::<usize>()
+            .map_or("date".into(), |week| format!("{:02}/{:02}/2024", 1 + row % 12, 1 + week % 12))
+    });
     assert_refused(try_panel(&early, json!({})), &["could be", "2024 or", "mapping.dateOrder"]);
     assert!(try_panel(&early, json!({ "mapping": { "dateOrder": "dayFirst" } })).is_ok());
     let slip = csv() + "1,600,Tuppence,1,250,4,4,0,0\n";
     assert_refused(try_panel(&slip, json!({})), &["\"600\" lies far in time"]);
     assert_same(&panel(csv(), json!({})), &panel(&slip, json!({ "mapping": { "keepStrayDates": false } })));
-    assert_refused(try_panel("household;week;spend\n1;1;1.200\n1;5;3\n", json!({})), &["row 2", "could be 1.2 or 1200"]);
+    assert_refused(
+        try_panel("household;week;spend\n1;1;1.200\n1;5;3\n", json!({})),
+        &["row 2", "could be 1.2 or 1200"],
+    );
     assert_refused(try_panel(csv().replacen("\n2,", "\n1.23457E+11,", 1), json!({})), &["rounded"]);
 }
 
@@ -58,11 +105,25 @@ fn a_shops_own_columns() {
     let clean = panel(csv(), json!({}));
     let shop = edited(&csv(), |row, cells| {
         *cells = match row {
-            0 => ["Order ID", "Customer Email", "WeekNo", "Vendor", "Qty", "Unit Price", "Category"].map(String::from).into(),
+            0 => ["Order ID", "Customer Email", "WeekNo", "Vendor", "Qty", "Unit Price", "Category"]
+                .map(String::from)
+                .into(),
             _ => {
-                let address = if row % 2 == 0 { format!("c{}@example.com", cells[0]) } else { format!("C{}@Example.com", cells[0]) };
+                let address = if row % 2 == 0 {
+                    format!("c{}@example.com", cells[0])
+                } else {
+                    format!("C{}@Example.com", cells[0])
+                };
                 let price = cells[5].parse::<f64>().unwrap() / cells[4].parse::<f64>().unwrap();
-                vec![row.to_string(), address, cells[1].clone(), cells[2].replace("Marlow Roast", ["Marlow Roast", "Marlow"][row % 2]), cells[4].clone(), format!("€{price:.8}"), "Coffee".into()]
+                vec![
+                    row.to_string(),
+                    address,
+                    cells[1].clone(),
+                    cells[2].replace("Marlow Roast", ["Marlow Roast", "Marlow"][row % 2]),
+                    cells[4].clone(),
+                    format!("€{price:.8}"),
+                    "Coffee".into(),
+                ]
             }
         };
     });
@@ -76,7 +137,8 @@ fn a_shops_own_columns() {
 #[test]
 fn with_no_quantity_and_no_brand_spend_is_what_is_bought() {
     let bare = edited(&csv(), |_, cells| *cells = [0, 1, 5].map(|at| cells[at].clone()).into());
-    let priced_at_one = edited(&bare, |row, cells| cells.push(if row == 0 { "quantity".into() } else { cells[2].clone() }));
+    let priced_at_one =
+        edited(&bare, |row, cells| cells.push(if row == 0 { "quantity".into() } else { cells[2].clone() }));
     assert_same(&panel(priced_at_one, json!({})), &panel(&bare, json!({})));
     assert_eq!(panel(bare, json!({})).brands[0].name, "All");
 }
@@ -89,12 +151,24 @@ fn a_brand_called_total_is_no_total_row() {
 
 #[test]
 fn marketing_can_come_in_a_second_file() {
-    let mut weeks: Vec<String> = edited(&csv(), |_, cells| *cells = [2, 1, 7, 8].map(|at| cells[at].clone()).into()).lines().map(|line| format!("{line}\n")).collect();
+    let mut weeks: Vec<String> = edited(&csv(), |_, cells| *cells = [2, 1, 7, 8].map(|at| cells[at].clone()).into())
+        .lines()
+        .map(|line| format!("{line}\n"))
+        .collect();
     weeks[1..].sort();
     weeks.dedup();
-    let (purchases, settings) = (edited(&csv(), |_, cells| cells.truncate(7)), json!({ "promotion": { "variable": "Display" } }));
-    let joined = analyze_panel(source(&purchases), Some(source(&weeks.concat())), &serde_json::from_value(settings.clone()).unwrap()).unwrap().result;
-    let elasticity = |result: customer_equity::panel::PanelResult| result.brands[0].promotion.as_ref().unwrap().sales_elasticity.unwrap();
+    let (purchases, settings) =
+        (edited(&csv(), |_, cells| cells.truncate(7)), json!({ "promotion": { "variable": "Display" } }));
+    let joined = analyze_panel(
+        source(&purchases),
+        Some(source(&weeks.concat())),
+        &serde_json::from_value(settings.clone()).unwrap(),
+    )
+    .unwrap()
+    .result;
+    let elasticity = |result: customer_equity::panel::PanelResult| {
+        result.brands[0].promotion.as_ref().unwrap().sales_elasticity.unwrap()
+    };
     assert_near(elasticity(joined), elasticity(panel(csv(), settings)), 1e-9);
 }
 
@@ -102,7 +176,8 @@ fn marketing_can_come_in_a_second_file() {
 fn a_workbook_is_searched_for_its_data() {
     let mut book = rust_xlsxwriter::Workbook::new();
     book.add_worksheet().set_name("Notes").unwrap().write(0, 0, "About this file").unwrap();
-    let (sheet, date) = (book.add_worksheet().set_name("Sales").unwrap(), rust_xlsxwriter::Format::new().set_num_format("dd/mm/yyyy"));
+    let (sheet, date) =
+        (book.add_worksheet().set_name("Sales").unwrap(), rust_xlsxwriter::Format::new().set_num_format("dd/mm/yyyy"));
     for (line, row) in dated(&csv(), |date| (date.to_epoch_days() + 25_569).to_string()).lines().zip(3..) {
         for (cell, column) in line.split(',').zip(1..) {
             match cell.parse::<f64>() {
@@ -121,7 +196,8 @@ fn a_workbook_is_searched_for_its_data() {
 #[test]
 fn input_past_a_limit_is_refused() {
     assert_refused(try_panel("1\n".repeat(6_000_002), json!({})), &["limit of 6,000,000 rows"]);
-    let mut bomb = customer_equity::export::archive([("xl/worksheets/sheet1.xml".to_string(), vec![b' '; 1_000].into())]).unwrap();
+    let mut bomb =
+        customer_equity::export::archive([("xl/worksheets/sheet1.xml".to_string(), vec![b' '; 1_000].into())]).unwrap();
     // The central directory's entry says how large the part unpacks.
     let entry = bomb.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     bomb[entry + 24..entry + 28].copy_from_slice(&4_000_000_000_u32.to_le_bytes());

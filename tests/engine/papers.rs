@@ -46,7 +46,9 @@ fn table_2_comes_back_from_a_random_rotation() {
 
 #[test]
 fn table_5_follows_from_equation_8() {
-    for (cost, gain, printed) in [(70e6, 101.3e6, 0.447), (45e6, 58.1e6, 0.291), (50e6, 85.5e6, 0.710), (100_000.0, 87_540.0, -0.125)] {
+    for (cost, gain, printed) in
+        [(70e6, 101.3e6, 0.447), (45e6, 58.1e6, 0.291), (50e6, 85.5e6, 0.710), (100_000.0, 87_540.0, -0.125)]
+    {
         assert_near(roi(gain, cost).unwrap(), printed, 0.0005);
     }
 }
@@ -57,7 +59,10 @@ fn the_donations_fit() {
     let Some(file) = reference("donations.csv") else { return };
     let (snapshot, ticks) = histories(&read_panel(file, json!({})), TimingModel::BgBb, 7);
     let fit = Fitter::new(TimingModel::BgBb, ticks).fit(&snapshot).unwrap();
-    fit.parameters().into_iter().zip([1.204, 0.750, 0.657, 2.783]).for_each(|(fitted, printed)| assert_near(fitted.unwrap(), printed, 0.0005));
+    fit.parameters()
+        .into_iter()
+        .zip([1.204, 0.750, 0.657, 2.783])
+        .for_each(|(fitted, printed)| assert_near(fitted.unwrap(), printed, 0.0005));
     assert_near(fit.log_likelihood, -33_225.6, 0.05);
 }
 
@@ -76,8 +81,24 @@ fn the_cdnow_gamma_gamma_fit() {
     let Some(file) = reference("cdnow.csv") else { return };
     let panel = read_panel(file, json!({ "period": "day" }));
     let mut spends = std::collections::BTreeMap::<u32, Vec<f64>>::new();
-    panel.brands[0].purchases.iter().filter(|purchase| purchase.period < 273).for_each(|purchase| spends.entry(purchase.household).or_default().push(purchase.spend));
+    panel.brands[0]
+        .purchases
+        .iter()
+        .filter(|purchase| purchase.period < 273)
+        .for_each(|purchase| spends.entry(purchase.household).or_default().push(purchase.spend));
     let repeats = spends.values().map(|spends| &spends[1..]).filter(|repeats| !repeats.is_empty());
-    let fit = GammaGamma::fit(repeats.map(|own| Spender { purchases: own.len() as u32, mean: own.iter().sum::<f64>() / own.len() as f64, households: 1.0 }).collect()).unwrap();
-    fit.parameters.into_iter().zip([6.25, 3.74, 15.44]).for_each(|(fitted, printed)| assert_near(fitted, printed, 0.005));
+    let fit = GammaGamma::fit(
+        repeats
+            .map(|own| Spender {
+                purchases: own.len() as u32,
+                mean: own.iter().sum::<f64>() / own.len() as f64,
+                households: 1.0,
+            })
+            .collect(),
+    )
+    .unwrap();
+    fit.parameters
+        .into_iter()
+        .zip([6.25, 3.74, 15.44])
+        .for_each(|(fitted, printed)| assert_near(fitted, printed, 0.005));
 }

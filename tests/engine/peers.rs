@@ -26,14 +26,21 @@ fn rows(table: &Table, names: &[&str]) -> Vec<f64> {
 #[test]
 fn the_brand_choice_model_is_mlogits() {
     let Some(all) = expected(&["conditional_logit"]) else { return };
-    for name in ["yogurt_constants", "cracker_constants", "fishing_constants", "mode_constants", "electricity_constants"] {
+    for name in
+        ["yogurt_constants", "cracker_constants", "fishing_constants", "mode_constants", "electricity_constants"]
+    {
         let (case, table) = (&all[name], choices(all[name]["file"].as_str().unwrap()));
-        let variables: Vec<&str> = case["variables"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
+        let variables: Vec<&str> =
+            case["variables"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
         let fit = brand_choice(4, variables.len(), &rows(&table, &variables), &column(&table, "chosen")).unwrap();
         let constants = (0..4).map(|row| format!("asc_{}", table.column("alt").unwrap().cells.at(row)));
         for (term, estimate) in variables.iter().map(|name| name.to_string()).chain(constants).zip(fit) {
             assert_eq!(estimate.is_some(), case["coef"][&term].is_number(), "{name} {term}");
-            estimate.into_iter().flatten().zip(["coef", "se"]).for_each(|(ours, kind)| assert_near(ours, case[kind][&term].as_f64().unwrap(), 1e-5));
+            estimate
+                .into_iter()
+                .flatten()
+                .zip(["coef", "se"])
+                .for_each(|(ours, kind)| assert_near(ours, case[kind][&term].as_f64().unwrap(), 1e-5));
         }
     }
 }
@@ -45,9 +52,18 @@ fn the_mixed_logit_is_xlogits() {
     let (households, chosen, values) = (column(&table, "household"), column(&table, "chosen"), rows(&table, &names));
     let picks: Vec<usize> = (0..chosen.len()).filter(|&row| chosen[row] == 1.0).collect();
     let people = picks.chunk_by(|&a, &b| households[a] == households[b]).enumerate();
-    let observations: Vec<Observation> = people.map(|(person, own)| Observation { person, weight: 1.0, choices: own.iter().map(|row| (row / 4, row % 4)).collect() }).collect();
-    let start: Vec<f64> = brand_choice(4, 6, &values, &chosen).unwrap()[..6].iter().map(|estimate| estimate.unwrap()[0]).collect();
-    let fit = MixedLogit { alternatives: 4, variables: 6, random: 6, values: &values, observations: &observations }.fit(&start, 100).unwrap();
+    let observations: Vec<Observation> = people
+        .map(|(person, own)| Observation {
+            person,
+            weight: 1.0,
+            choices: own.iter().map(|row| (row / 4, row % 4)).collect(),
+        })
+        .collect();
+    let start: Vec<f64> =
+        brand_choice(4, 6, &values, &chosen).unwrap()[..6].iter().map(|estimate| estimate.unwrap()[0]).collect();
+    let fit = MixedLogit { alternatives: 4, variables: 6, random: 6, values: &values, observations: &observations }
+        .fit(&start, 100)
+        .unwrap();
     assert_near(fit.log_likelihood, peer["loglik"].as_f64().unwrap(), 1e-4);
     let covariance = fit.information.try_inverse().unwrap();
     for (index, name) in names.map(String::from).into_iter().chain(names.map(|name| format!("sd.{name}"))).enumerate() {
@@ -62,12 +78,37 @@ fn the_probit_is_mlogits_within_simulation_error() {
     let Some(peer) = expected(&["multinomial_probit"]) else { return };
     let table = choices("mode_long.csv");
     let (measured, outcomes) = (rows(&table, &["cost", "time"]), column(&table, "chosen"));
-    let values: Vec<f64> = measured.chunks(2).enumerate().flat_map(|(row, own)| (1..4).map(move |mode| f64::from(u8::from(row % 4 == mode))).chain(own.iter().copied())).collect();
-    let probit = Probit { alternatives: 4, variables: 5, values: &values, outcomes: &outcomes, weights: &vec![1.0; outcomes.len() / 4], draws: 100 };
+    let values: Vec<f64> = measured
+        .chunks(2)
+        .enumerate()
+        .flat_map(|(row, own)| (1..4).map(move |mode| f64::from(u8::from(row % 4 == mode))).chain(own.iter().copied()))
+        .collect();
+    let probit = Probit {
+        alternatives: 4,
+        variables: 5,
+        values: &values,
+        outcomes: &outcomes,
+        weights: &vec![1.0; outcomes.len() / 4],
+        draws: 100,
+    };
     let fit = probit.fit_correlated(&probit.fit_independent(&[0.0; 5]).unwrap()).unwrap();
-    let mean = |value: &dyn Fn(&Value) -> &Value| ["seed_20", "seed_21"].iter().map(|seed| value(&peer[seed]).as_f64().unwrap() / 2.0).sum::<f64>();
+    let mean = |value: &dyn Fn(&Value) -> &Value| {
+        ["seed_20", "seed_21"].iter().map(|seed| value(&peer[seed]).as_f64().unwrap() / 2.0).sum::<f64>()
+    };
     assert_near(fit.log_likelihood, mean(&|run| &run["loglik"]), 0.5);
-    for (index, name) in ["(Intercept):car", "(Intercept):carpool", "(Intercept):rail", "cost", "time", "car.carpool", "carpool.carpool", "car.rail"].into_iter().enumerate() {
+    for (index, name) in [
+        "(Intercept):car",
+        "(Intercept):carpool",
+        "(Intercept):rail",
+        "cost",
+        "time",
+        "car.carpool",
+        "carpool.carpool",
+        "car.rail",
+    ]
+    .into_iter()
+    .enumerate()
+    {
         assert_near(fit.coefficients[index], mean(&|run| &run["coef"][name]), 0.5 * mean(&|run| &run["se"][name]));
     }
 }
@@ -78,15 +119,23 @@ fn components_and_varimax_are_rs() {
     let items: Vec<&str> = peer["items"].as_array().unwrap().iter().map(|item| item.as_str().unwrap()).collect();
     let values = rows(&choices("bfi_likert.csv"), &items);
     let pca = Pca::new(items.len(), values.chunks(items.len()).map(|row| (1.0, row)));
-    pca.eigenvalues.iter().enumerate().for_each(|(index, &ours)| assert_near(ours, peer["eigenvalues"][index].as_f64().unwrap(), 1e-9));
+    pca.eigenvalues
+        .iter()
+        .enumerate()
+        .for_each(|(index, &ours)| assert_near(ours, peer["eigenvalues"][index].as_f64().unwrap(), 1e-9));
     let rotated = varimax(&pca.loadings(5));
-    (0..items.len() * 5).for_each(|at| assert_near(rotated[(at / 5, at % 5)], peer["varimax"][at / 5][at % 5].as_f64().unwrap(), 1e-6));
+    (0..items.len() * 5)
+        .for_each(|at| assert_near(rotated[(at / 5, at % 5)], peer["varimax"][at / 5][at % 5].as_f64().unwrap(), 1e-6));
 }
 
 /// Brand 4's ln price and ln sales and brand 5's ln sales, with brand 4's deal and feature as controls.
 fn orange_juice() -> Option<System> {
     let table = table(reference("orange-juice.csv")?);
-    let series = vec![column(&table, "price4").iter().map(|price| price.ln()).collect(), column(&table, "logmove4"), column(&table, "logmove5")];
+    let series = vec![
+        column(&table, "price4").iter().map(|price| price.ln()).collect(),
+        column(&table, "logmove4"),
+        column(&table, "logmove5"),
+    ];
     Some(System { series, controls: vec![column(&table, "deal4"), column(&table, "feat4")] })
 }
 
@@ -94,7 +143,11 @@ fn orange_juice() -> Option<System> {
 #[test]
 fn the_unit_root_test_is_statsmodels() {
     let Some(system) = orange_juice() else { return };
-    let peer = [(-2.518_919_369_890, 0.110_938_635_535, 3), (-10.187_740_050_646, 6.441_876_659e-18, 0), (-11.415_281_826_801, 7.087_165_636e-21, 0)];
+    let peer = [
+        (-2.518_919_369_890, 0.110_938_635_535, 3),
+        (-10.187_740_050_646, 6.441_876_659e-18, 0),
+        (-11.415_281_826_801, 7.087_165_636e-21, 0),
+    ];
     for (series, (statistic, p_value, lags)) in system.series.iter().zip(peer) {
         let test = adf::test(series).unwrap();
         assert_near(test.statistic, statistic, 1e-9);
@@ -114,7 +167,11 @@ fn lag_choice_and_responses_are_statsmodels() {
     assert_near(coefficient, -0.594_609_930_983, 1e-9);
     assert_near(error, 0.770_570_094_922, 1e-9);
     let responses = var.fit().unwrap().responses(13);
-    let peer = [(0, [1.0, -4.583_189_472_8, 0.567_972_839_5]), (1, [0.360_802_453_3, -0.832_130_591_4, -0.676_353_678_0]), (13, [0.023_909_526_1, -0.000_030_365_1, -0.008_247_149_5])];
+    let peer = [
+        (0, [1.0, -4.583_189_472_8, 0.567_972_839_5]),
+        (1, [0.360_802_453_3, -0.832_130_591_4, -0.676_353_678_0]),
+        (13, [0.023_909_526_1, -0.000_030_365_1, -0.008_247_149_5]),
+    ];
     for (period, values) in peer {
         responses.iter().zip(values).for_each(|(path, value)| assert_near(path[period], value, 1e-9));
     }

@@ -1,9 +1,11 @@
 //! Project files, and the session that the page's worker runs.
 
 use crate::support::*;
-use customer_equity::jobs::{Ticket, Workers};
+use customer_equity::jobs::{Packed, Ticket, Workers};
 use customer_equity::report::Topic;
-use customer_equity::session::{Data, EXAMPLE_SEED, Export, Kind, Mapping, Page, Reply, Request, Session, Settings, project};
+use customer_equity::session::{
+    Data, EXAMPLE_SEED, Export, Kind, Mapping, Page, Reply, Request, Session, Settings, project,
+};
 
 pub struct Desk {
     session: Session,
@@ -13,7 +15,11 @@ pub struct Desk {
 impl Desk {
     pub fn open(request: Request, files: &[(&str, &[u8])]) -> Result<(Self, Data), String> {
         let mut session = Session::default();
-        match session.handle(request, files.iter().map(|(name, bytes)| (name.to_string(), bytes.to_vec())).collect(), &mut drop) {
+        match session.handle(
+            request,
+            files.iter().map(|(name, bytes)| (name.to_string(), bytes.to_vec())).collect(),
+            &mut drop,
+        ) {
             Reply::Read(data, settings) => Ok((Self { session, settings: *settings }, *data)),
             Reply::Refused(refusal) => Err(refusal.to_string()),
             other => panic!("{other:?}"),
@@ -21,28 +27,46 @@ impl Desk {
     }
 
     pub fn file(kind: Kind, name: &str, bytes: impl AsRef<[u8]>) -> Result<(Self, Data), String> {
-        Self::open(Request::Open { mapping: Mapping::detected(kind), settings: Box::default() }, &[(name, bytes.as_ref())])
+        Self::open(
+            Request::Open { mapping: Mapping::detected(kind), settings: Box::default() },
+            &[(name, bytes.as_ref())],
+        )
     }
 
     pub fn example(kind: Kind) -> Self {
-        Self::open(Request::OpenExample { mapping: Mapping::detected(kind), seed: EXAMPLE_SEED, settings: None }, &[]).unwrap().0
+        Self::open(Request::OpenExample { mapping: Mapping::detected(kind), seed: EXAMPLE_SEED, settings: None }, &[])
+            .unwrap()
+            .0
     }
 
     pub fn ask(&mut self, request: Request) -> Reply {
-        self.session.handle(request, Vec::new(), &mut drop)
+        // Packed and opened, as between the page and its worker.
+        let reply = self.session.handle(Packed::new(&request).open().unwrap(), Vec::new(), &mut drop);
+        Packed::new(&reply).open().unwrap()
     }
 
     /// The finished page, with its jobs run `idle` at a time in other sessions, each of which stops after `most` steps.
     pub fn try_show(&mut self, topic: Topic, idle: usize, most: usize) -> Option<Page> {
         loop {
-            let request = Request::Show { settings: Box::new(self.settings.clone()), topic, focus: Default::default(), workers: Workers { idle, taken: Vec::new() } };
+            let request = Request::Show {
+                settings: Box::new(self.settings.clone()),
+                topic,
+                focus: Default::default(),
+                workers: Workers { idle, taken: Vec::new() },
+            };
             let Reply::Shown(page, tickets) = self.ask(request) else { return None };
             if tickets.is_empty() || idle == 0 {
                 return Some(*page);
             }
             for Ticket { key, order, .. } in tickets {
                 let mut outcomes = Vec::new();
-                order.map(|order| Session::default().handle(Request::Work(order), Vec::new(), &mut |reply| if let Reply::Outcomes(more) = reply { outcomes.extend(more) }));
+                order.map(|order| {
+                    Session::default().handle(Request::Work(order), Vec::new(), &mut |reply| {
+                        if let Reply::Outcomes(more) = reply {
+                            outcomes.extend(more)
+                        }
+                    })
+                });
                 outcomes.truncate(most);
                 self.ask(Request::Absorb(key, outcomes));
             }
@@ -75,10 +99,16 @@ pub fn unzipped(bytes: &[u8]) -> Vec<(String, String)> {
 
 #[test]
 fn a_project_reopens_to_the_same_report_and_holds_no_personal_column() {
-    let private = |csv: &str| edited(csv, |row, cells| {
-        cells[0] = if row == 0 { cells[0].clone() } else { format!("p{}@example.com", cells[0]) };
-        cells.extend(if row == 0 { ["IPAddress".into(), "RecipientLastName".into()] } else { [format!("192.0.2.{}", row % 250), "Surname".into()] });
-    });
+    let private = |csv: &str| {
+        edited(csv, |row, cells| {
+            cells[0] = if row == 0 { cells[0].clone() } else { format!("p{}@example.com", cells[0]) };
+            cells.extend(if row == 0 {
+                ["IPAddress".into(), "RecipientLastName".into()]
+            } else {
+                [format!("192.0.2.{}", row % 250), "Surname".into()]
+            });
+        })
+    };
     for (kind, csv) in [(Kind::Survey, airline(120)), (Kind::Panel, grocery(250, 30))] {
         let mut desk = Desk::file(kind, "raw.csv", format!("Secret client\n{}", private(&csv))).unwrap().0;
         desk.settings.survey.initiatives = Desk::example(Kind::Survey).settings.survey.initiatives;
@@ -88,7 +118,9 @@ fn a_project_reopens_to_the_same_report_and_holds_no_personal_column() {
         assert!(reopened.show(Topic::Report) == desk.show(Topic::Report));
         let people = String::from_utf8(desk.export(Export::People(Box::default(), Default::default()))).unwrap();
         let everything: String = unzipped(&saved).into_iter().map(|(_, text)| text).chain([people]).collect();
-        ["example.com", "192.0.2", "Surname", "Secret"].into_iter().for_each(|private| assert!(!everything.contains(private), "{private}"));
+        ["example.com", "192.0.2", "Surname", "Secret"]
+            .into_iter()
+            .for_each(|private| assert!(!everything.contains(private), "{private}"));
     }
 }
 
@@ -109,14 +141,25 @@ fn every_released_version_opens_whole() {
 
 #[test]
 fn a_newer_or_damaged_project_gets_a_clear_message() {
-    let newer = customer_equity::export::archive([("settings.json".to_string(), br#"{"version": 99, "content": {"novel": 1}}"#.into())]).unwrap();
+    let newer = customer_equity::export::archive([(
+        "settings.json".to_string(),
+        br#"{"version": 99, "content": {"novel": 1}}"#.into(),
+    )])
+    .unwrap();
     assert!(Desk::file(Kind::Survey, "new.celab", newer).err().unwrap().contains("saved by a newer"));
-    assert!(Desk::file(Kind::Survey, "cut.celab", &Desk::example(Kind::Survey).save()[..500]).err().unwrap().contains("not a whole file"));
+    assert!(
+        Desk::file(Kind::Survey, "cut.celab", &Desk::example(Kind::Survey).save()[..500])
+            .err()
+            .unwrap()
+            .contains("not a whole file")
+    );
 }
 
 #[test]
 fn results_do_not_depend_on_the_number_of_workers_or_on_stopping_them() {
-    let page = |idle, most| Desk::file(Kind::Panel, "a.csv", grocery(300, 45)).unwrap().0.try_show(Topic::Report, idle, most).unwrap();
+    let page = |idle, most| {
+        Desk::file(Kind::Panel, "a.csv", grocery(300, 45)).unwrap().0.try_show(Topic::Report, idle, most).unwrap()
+    };
     assert!(page(1, usize::MAX) == page(4, usize::MAX) && page(2, 120) == page(4, usize::MAX));
 }
 
@@ -127,9 +170,15 @@ fn a_file_dropped_on_the_wrong_question_opens_as_what_it_is() {
 
 #[test]
 fn the_examples_teach_what_they_are_meant_to() {
-    let survey = survey(customer_equity::simulate::SurveyMarket::airline(EXAMPLE_SEED).csv(), serde_json::to_value(Desk::example(Kind::Survey).settings.survey).unwrap());
+    let survey = survey(
+        customer_equity::simulate::SurveyMarket::airline(EXAMPLE_SEED).csv(),
+        serde_json::to_value(Desk::example(Kind::Survey).settings.survey).unwrap(),
+    );
     assert!(survey.initiatives[0].conservative_roi > Some(0.0) && survey.initiatives[2].roi < Some(0.0));
-    assert!(survey.brands[1].equity_share > survey.brands[1].market_share + 0.1 && survey.brands[2].equity_share < survey.brands[2].market_share - 0.1);
+    assert!(
+        survey.brands[1].equity_share > survey.brands[1].market_share + 0.1
+            && survey.brands[2].equity_share < survey.brands[2].market_share - 0.1
+    );
     let panel = panel(customer_equity::simulate::PanelMarket::grocery(EXAMPLE_SEED).csv(), json!({}));
     assert!(panel.periods == 138 && panel.brands[0].equity_share < panel.brands[0].market_share - 0.1);
 }

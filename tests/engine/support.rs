@@ -17,7 +17,8 @@ pub fn reference(path: &str) -> Option<Vec<u8>> {
     assert!(bytes.is_some() || std::env::var_os("REQUIRE_REFERENCE_DATA").is_none(), "{path} is missing");
     if bytes.is_none() {
         // Straight to the terminal, past the test runner's capture.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: no reference file {path}\n").as_bytes()).unwrap();
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: no reference file {path}\n").as_bytes())
+            .unwrap();
     }
     bytes
 }
@@ -35,11 +36,17 @@ pub fn column(table: &Table, name: &str) -> Vec<f64> {
     (0..table.rows()).map(|row| cells.at(row).parse().unwrap_or(f64::NAN)).collect()
 }
 
-pub fn try_survey(bytes: impl AsRef<[u8]>, settings: Value) -> Result<Analyzed<SurveyResult, input::survey::SurveyMapping>> {
+pub fn try_survey(
+    bytes: impl AsRef<[u8]>,
+    settings: Value,
+) -> Result<Analyzed<SurveyResult, input::survey::SurveyMapping>> {
     analyze_survey(source(&bytes), &serde_json::from_value(settings).unwrap())
 }
 
-pub fn try_panel(bytes: impl AsRef<[u8]>, settings: Value) -> Result<Analyzed<PanelResult, input::panel::PanelMapping>> {
+pub fn try_panel(
+    bytes: impl AsRef<[u8]>,
+    settings: Value,
+) -> Result<Analyzed<PanelResult, input::panel::PanelMapping>> {
     analyze_panel(source(&bytes), None, &serde_json::from_value(settings).unwrap())
 }
 
@@ -83,7 +90,11 @@ pub fn edited(csv: &str, mut change: impl FnMut(usize, &mut Vec<String>)) -> Str
 
 /// The same rows in another order.
 pub fn reversed(csv: &str) -> String {
-    csv.lines().take(1).chain(csv.lines().skip(1).collect::<Vec<_>>().into_iter().rev()).map(|line| format!("{line}\n")).collect()
+    csv.lines()
+        .take(1)
+        .chain(csv.lines().skip(1).collect::<Vec<_>>().into_iter().rev())
+        .map(|line| format!("{line}\n"))
+        .collect()
 }
 
 #[track_caller]

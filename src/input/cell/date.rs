@@ -46,6 +46,9 @@ impl Date {
 
 /// A date that is written as one.
 pub fn parse(text: &str) -> Option<Date> {
+    if let Some(narrow) = crate::input::words::with_narrow_digits(text) {
+        return parse(&narrow);
+    }
     if text.len() > 50 {
         return None;
     }

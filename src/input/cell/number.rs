@@ -35,6 +35,9 @@ pub fn parse(text: &str) -> Option<Number> {
     if let Ok(whole) = text.parse::<i64>() {
         return Some(Number::Sure(whole as f64, None));
     }
+    if let Some(narrow) = crate::input::words::with_narrow_digits(text) {
+        return parse(&narrow);
+    }
     let start = text.find(|c: char| c.is_ascii_digit())?;
     let start =
         start - usize::from(text[..start].ends_with(['.', ',']) && !text[..start - 1].ends_with(char::is_alphabetic));
@@ -119,6 +122,7 @@ mod tests {
             ("1234.567", 1234.567),
             ("1.234.567", 1_234_567.0),
             ("R$ 9,90", 9.9),
+            ("１２．５", 12.5),
         ];
         for (text, value) in cases {
             assert!(matches!(parse(text), Some(Number::Sure(read, _)) if read == value), "{text}: {:?}", parse(text));

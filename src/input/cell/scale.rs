@@ -1,6 +1,7 @@
 //! Rating scales in words: Likert wording, yes and no, and labels that carry their number.
 
 use crate::input::words::{is_any, plain};
+use crate::order::Order;
 
 /// Pairs of opposite words, from which a two-sided scale is built: "very dissatisfied" to "very satisfied".
 const POLES: [(&str, &str); 9] = [
@@ -102,7 +103,7 @@ fn two_sided(words: &[String]) -> Vec<Option<f64>> {
     let leans: Vec<Option<i32>> = words.iter().map(|text| lean(text)).collect();
     let mut strengths: Vec<i32> =
         leans.iter().flatten().map(|lean| lean.abs()).filter(|&strength| strength > 0).collect();
-    strengths.sort_unstable();
+    strengths.order_by(Ord::cmp);
     strengths.dedup();
     let (side, has_middle) = (strengths.len() as i32, leans.contains(&Some(0)));
     let point = |lean: i32| {

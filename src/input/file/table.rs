@@ -69,7 +69,7 @@ impl Table {
         }
         if !extras.is_empty() {
             notes.push(format!(
-                "Passed over totals, notes or repeated headers in {}: {numbers}.",
+                "Passed over units, totals, notes or repeated headers in {}: {numbers}.",
                 counted(extras.len(), "row")
             ));
         }
@@ -148,7 +148,7 @@ fn without(mut grid: Grid, rows: &BTreeSet<usize>) -> Grid {
     grid
 }
 
-/// Rows below the header that are not data: totals, a header that comes again, and notes at the foot.
+/// Rows below the header that are not data: units, totals, a header that comes again, and notes at the foot.
 fn extra_rows(grid: &Grid, header: &std::ops::Range<usize>) -> BTreeSet<usize> {
     let body = header.end..grid.row_numbers.len();
     let filled = |row: usize| grid.columns.iter().filter(|cells| cells.codes[row] != 0).count();
@@ -157,6 +157,14 @@ fn extra_rows(grid: &Grid, header: &std::ops::Range<usize>) -> BTreeSet<usize> {
     for heading in header.clone() {
         let repeats = |&row: &usize| grid.columns.iter().all(|cells| cells.codes[row] == cells.codes[heading]);
         extras.extend(body.clone().filter(repeats));
+    }
+    // A row of units has no digit, where the rows below it are mostly numbers.
+    let numbers = |row: usize| grid.row(row).iter().filter(|cell| cell.contains(char::is_numeric)).count();
+    if body.len() > 2
+        && numbers(body.start) == 0
+        && (1..3).all(|below| numbers(body.start + below) * 2 > grid.columns.len())
+    {
+        extras.insert(body.start);
     }
     let last = body.clone().rev().find(|row| !extras.contains(row));
     // Data fills these columns; a total leaves one of them blank or stands last. A brand called Total does neither.

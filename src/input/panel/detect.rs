@@ -1,11 +1,11 @@
 //! Proposing a role for each column of a purchase file, and asking for those that cannot be told.
 
-use crate::order::Order;
 use super::{PanelColumn, PanelReading, PanelRole as Role};
 use crate::input::cell::{date, number};
 use crate::input::file::{Column, Table};
 use crate::input::reading::{is_numeric, share_of_answers};
 use crate::input::words::{is_any, key, mentions, plain};
+use crate::order::Order;
 use crate::problem::{Problem, Result, quoted, quoted_list};
 
 /// For each role: whole names, likeliest first, and then words that a longer name may hold.

@@ -1,6 +1,5 @@
 //! The lines of a purchase file that count, checked and put in order of brand and time.
 
-use crate::order::Order;
 use super::calendar::{self, Calendar};
 use super::{DISPLAY, FEATURE, PanelReading, PanelRole as Role, REGULAR_PRICE};
 use crate::input::cell::{is_missing, scale};
@@ -9,6 +8,7 @@ use crate::input::limits;
 use crate::input::people::People;
 use crate::input::reading::BrandAnswer;
 use crate::input::words::{counted, key};
+use crate::order::Order;
 use crate::problem::{Refusal, Result, refuse};
 use std::collections::BTreeMap;
 

@@ -1,9 +1,9 @@
 //! Merging a household's lines of one brand and period into one purchase, net of refunds.
 
-use crate::order::Order;
 use super::lines::{Amounts, Line, Lines};
 use super::{Brand, Panel, PanelReading, PanelRole as Role, Purchase, Visit};
 use crate::input::words::counted;
+use crate::order::Order;
 use crate::problem::{Result, refuse};
 use crate::stats::weighted_mean;
 use std::collections::BTreeMap;

@@ -1,12 +1,12 @@
 //! A survey's list of brands, and which of them each answer names.
 
-use crate::order::Order;
 use super::{SurveyReading, SurveyRole};
 use crate::input::cell::{is_missing, number, scale};
 use crate::input::file::{Column, Table};
 use crate::input::limits;
 use crate::input::reading::BrandAnswer;
 use crate::input::words::{self, is_catch_all, key, mentions, plain};
+use crate::order::Order;
 use crate::problem::{Result, quoted, quoted_list};
 use std::collections::BTreeMap;
 

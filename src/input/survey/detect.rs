@@ -1,6 +1,5 @@
 //! Proposing a role for each column of a survey, from its content as well as its name.
 
-use crate::order::Order;
 use super::brands::{find_brand, is_flag};
 use super::grids::{self, Grid};
 use super::{SurveyColumn, SurveyRole as Role};
@@ -9,6 +8,7 @@ use crate::input::cell::{is_missing, number, scale};
 use crate::input::file::{Column, Table};
 use crate::input::reading::{is_numeric, rough_numbers, share_of_answers};
 use crate::input::words::{is_any, key, mentions, plain};
+use crate::order::Order;
 
 const PLAIN_NAMES: [(Role, &str); 7] = [
     (Role::Respondent, "respondent|respondentid|responseid|respid|id|caseid|obs|participant|participantid"),

@@ -1,10 +1,10 @@
 //! Finding the brands in a survey's headers, and the grids of columns that ask one question of each.
 
-use crate::order::Order;
 use super::brands::{find_brand, is_no_brand};
 use crate::input::cell::{is_missing, number, scale};
 use crate::input::file::{Column, Table};
 use crate::input::words::{is_any, key, plain};
+use crate::order::Order;
 use std::collections::BTreeMap;
 
 /// One question, asked of several items.

@@ -37,16 +37,16 @@ pub struct SurveyColumn {
     pub column: String,
     pub role: SurveyRole,
     /// For a rating or a relationship rating.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub driver: Option<String>,
     /// For a rating or an intention, unless the file has a row per respondent and brand.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub brand: Option<String>,
     /// The period that a frequency (by default a year) or a spend (by default one purchase) refers to.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub per: Option<Period>,
     /// The number that a label or code stands for, or null for no answer. Frequencies here are per year.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     pub values: BTreeMap<String, Option<f64>>,
 }
 

@@ -1,8 +1,8 @@
 //! A survey's columns gathered into the questions that a person sees, and the edits made to a whole question.
 
-use crate::order::Order;
 use super::grids::split;
 use super::{SurveyColumn, SurveyMapping, SurveyReading, SurveyRole as Role};
+use crate::order::Order;
 use std::collections::BTreeMap;
 
 /// One column, or the columns of one grid.

@@ -1,6 +1,5 @@
 //! Reading the mapped columns into a [`Survey`], with every bad cell reported.
 
-use crate::order::Order;
 use super::brands::{Brands, flag, is_flag};
 use super::{Respondent, Segment, Survey, SurveyColumn, SurveyReading, SurveyRole as Role, screen};
 use crate::input::cell::is_missing;
@@ -8,6 +7,7 @@ use crate::input::file::{Column, Table};
 use crate::input::limits;
 use crate::input::people::People;
 use crate::input::words::{self, counted, key};
+use crate::order::Order;
 use crate::problem::{Problem, Refusal, Result, quoted, refuse};
 use crate::stats::weighted_mean;
 use std::collections::BTreeMap;

@@ -84,6 +84,8 @@ pub struct Fitter {
     model: TimingModel,
     ticks_per_period: f64,
     peaks: Vec<Peak>,
+    /// Whether it looks for new peaks too.
+    explores: bool,
 }
 
 pub enum Forecast {
@@ -149,15 +151,12 @@ impl Window {
 
 impl Fitter {
     pub fn new(model: TimingModel, ticks_per_period: f64) -> Self {
-        Self { model, ticks_per_period, peaks: Vec::new() }
+        Self { model, ticks_per_period, peaks: Vec::new(), explores: true }
     }
 
-    /// A fitter whose first start is an earlier fit.
-    pub fn after(timing: &Timing) -> Self {
-        Self {
-            peaks: vec![Peak { at: timing.at, log_likelihood: timing.log_likelihood }],
-            ..Self::new(timing.model, timing.ticks_per_period)
-        }
+    /// A fitter for a resample of the data just fitted, whose peaks lie near the ones already found.
+    pub fn for_resample(&self) -> Self {
+        Self { peaks: self.peaks.clone(), explores: false, ..*self }
     }
 
     pub fn fit(&mut self, snapshot: &Snapshot) -> Result<Timing, Unfit> {
@@ -165,7 +164,8 @@ impl Fitter {
             return Err(Unfit::TooFewRepeatBuyers);
         }
         let Self { model, ticks_per_period, .. } = *self;
-        let starts: Vec<Point> = self.peaks.iter().take(3).map(Peak::restart).chain(self.starts(snapshot)).collect();
+        let fresh = if self.explores { self.starts(snapshot) } else { Vec::new() };
+        let starts: Vec<Point> = self.peaks.iter().take(3).map(Peak::restart).chain(fresh).collect();
         self.peaks = search::peaks(starts, |at| model.log_likelihood(at, &snapshot.histories, ticks_per_period));
         self.peaks
             .first()

@@ -1,7 +1,7 @@
 //! The Drivers section: what makes people choose a brand.
 
-use crate::order::Order;
 use super::{PAPER, components};
+use crate::order::Order;
 use crate::problem::{listed, quoted, quoted_list};
 use crate::report::*;
 use crate::stats::weighted_mean;
@@ -84,9 +84,10 @@ fn effects(result: &SurveyResult, ranked: &[&Driver], clear: usize) -> Exhibit {
     let finding = match clear {
         0 => "Every interval includes zero.".into(),
         _ => format!(
-            "A point more on {} multiplies a brand's odds of being chosen by {}. Drivers in grey may have no effect.",
+            "A point more on {} multiplies a brand's odds of being chosen by {}.{}",
             top.name,
-            decimal(top.coefficient.exp(), 2)
+            decimal(top.coefficient.exp(), 2),
+            if clear < ranked.len() { " A driver whose interval crosses zero may have no effect." } else { "" }
         ),
     };
     let text = format!(

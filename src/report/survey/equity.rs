@@ -1,7 +1,7 @@
 //! The Equity section of a survey: what each brand's customers are worth.
 
-use crate::order::Order;
 use super::{PAPER, basis, respondent};
+use crate::order::Order;
 use crate::report::*;
 use crate::survey::details::{Band, Details};
 use crate::survey::respondents::Working;

@@ -1,6 +1,5 @@
 //! A survey's mapping: each question's role, the value of each label, the brands, and who is left out.
 
-use customer_equity::order::Order;
 use super::card;
 use crate::lab::{Lab, lab};
 use crate::views::fields::{
@@ -9,6 +8,7 @@ use crate::views::fields::{
 use customer_equity::input::cell::band::Period;
 use customer_equity::input::survey::outline::Question;
 use customer_equity::input::survey::{SurveyMapping, SurveyReading, SurveyRole as Role};
+use customer_equity::order::Order;
 use customer_equity::report::Format;
 use customer_equity::session::{Mapping, Reading};
 use leptos::prelude::*;

@@ -208,11 +208,9 @@ fn shift(card: Card, driver: String) -> AnyView {
     let remove = move |_| {
         card.edit(|initiative| {
             let name = name.get_value();
-            (
-                initiative.shifts.remove(&name),
-                initiative.ranges.remove(&name),
-                initiative.standard_errors.remove(&name),
-            );
+            initiative.shifts.remove(&name);
+            initiative.ranges.remove(&name);
+            initiative.standard_errors.remove(&name);
         });
     };
     view! { <div class="shift">{slider(driver, limits, size, wording, set)}<button type="button" class="quiet cross" aria-label=label on:click=remove>"×"</button></div> }.into_any()

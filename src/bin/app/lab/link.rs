@@ -1,6 +1,7 @@
 //! One worker, and the requests that await its replies. Dropping the link ends the worker.
 
 use crate::browser;
+use customer_equity::jobs::Packed;
 use customer_equity::session::{Reply, Request};
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -8,10 +9,12 @@ use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
 use web_sys::{File, MessageEvent, Worker};
 
+type OnReply = Rc<dyn Fn(Reply)>;
+
 pub struct Link {
     worker: Worker,
     /// A worker answers in order.
-    waiting: RefCell<VecDeque<Rc<dyn Fn(Reply)>>>,
+    waiting: RefCell<VecDeque<OnReply>>,
     on_death: RefCell<Option<Box<dyn FnOnce()>>>,
     listeners: [Closure<dyn Fn(JsValue)>; 2],
 }
@@ -45,8 +48,8 @@ impl Link {
     pub fn send(&self, request: &Request, files: &[File], on_reply: impl Fn(Reply) + 'static) {
         self.waiting.borrow_mut().push_back(Rc::new(on_reply));
         let envelope = js_sys::Object::new();
-        let posted = serde_wasm_bindgen::to_value(request).map_err(JsValue::from).and_then(|request| {
-            js_sys::Reflect::set(&envelope, &"request".into(), &request)?;
+        let request = js_sys::Uint8Array::from(&Packed::new(request).0[..]);
+        let posted = js_sys::Reflect::set(&envelope, &"request".into(), &request).and_then(|_| {
             js_sys::Reflect::set(&envelope, &"files".into(), &files.iter().collect::<js_sys::Array>())?;
             self.worker.post_message(&envelope)
         });
@@ -56,9 +59,8 @@ impl Link {
     }
 
     fn receive(&self, event: JsValue) {
-        let Ok(reply) = serde_wasm_bindgen::from_value::<Reply>(event.unchecked_into::<MessageEvent>().data()) else {
-            return self.die();
-        };
+        let bytes = js_sys::Uint8Array::new(&event.unchecked_into::<MessageEvent>().data());
+        let Some(reply) = Packed(bytes.to_vec()).open::<Reply>() else { return self.die() };
         let on_reply = if reply.is_last() {
             self.waiting.borrow_mut().pop_front()
         } else {

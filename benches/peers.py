@@ -1,0 +1,152 @@
+"""Times the Python peers, and writes the inputs that both sides share. Usage: peers.py DATA WORK."""
+
+import contextlib
+import io
+import json
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import lifetimes
+import numpy as np
+import pandas as pd
+from lifetimes.utils import ConvergenceError, summary_data_from_transaction_data
+from statsmodels.tsa.api import VAR
+from xlogit import MixedLogit, MultinomialLogit
+
+DATA, WORK = map(Path, sys.argv[1:3])
+Answer = list[float | None]
+Timing = dict[str, float | Answer]
+# lifetimes needs minutes for all 108 fits, so it makes one in this many and its time is scaled up.
+WEEKS_APART = 6
+
+
+def timed(job: Callable[[], Answer], runs: int = 3, scale: int = 1) -> Timing:
+    seconds = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        with contextlib.redirect_stdout(io.StringIO()):
+            answer = job()
+        seconds.append(time.perf_counter() - start)
+    return {"seconds": scale * min(seconds), "answer": answer}
+
+
+def merged(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.groupby(list(rows.columns), as_index=False).size()
+
+
+def log_likelihood(model: lifetimes.BaseFitter, rows: pd.DataFrame) -> float:
+    logs = np.log(model.params_.to_numpy())
+    return -float(model._negative_log_likelihood(logs, *rows.to_numpy().T, 0) * rows["size"].sum())
+
+
+def weekly() -> Timing:
+    lines = pd.read_csv(DATA / "yogurt.csv").query("quantity > 0")
+    weeks = []
+    for brand in ["Maker 759", "Maker 1487", "Private"]:
+        for end in range(18, 54, WEEKS_APART):
+            own = lines[(lines.brand == brand) & (lines.week <= end)].groupby("household").week
+            columns = {"x": own.nunique() - 1, "t": own.max() - own.min(), "n": end - own.min()}
+            weeks.append(merged(pd.DataFrame(columns)))
+
+    def job() -> Answer:
+        answer: Answer = []
+        start = None
+        for rows in weeks:
+            try:
+                model = lifetimes.BetaGeoBetaBinomFitter().fit(
+                    rows.x, rows.t, rows.n, weights=rows["size"], initial_params=start, tol=1e-5
+                )
+                start = np.log(model.params_.to_numpy())
+                answer.append(log_likelihood(model, rows))
+            except (ConvergenceError, np.linalg.LinAlgError):
+                start = None
+                answer.append(None)
+        return answer
+
+    return timed(job, runs=1, scale=WEEKS_APART)
+
+
+def logit() -> Timing:
+    people = pd.read_csv(WORK / "survey.csv")
+    brands = [f"Brand {number}" for number in range(1, 6)]
+    last, chosen = (people[[name]].to_numpy() == np.array(brands) for name in ["last_brand", "next_brand"])
+    bonds = people.filter(like="[last brand]")
+    ratings = [people.filter(like=f"Driver {number} [").to_numpy() for number in range(1, 14)]
+    variables = [last, *ratings, *(last * bond[:, None] for bond in (bonds - bonds.mean()).to_numpy().T)]
+    design = np.stack(variables, axis=-1).reshape(-1, len(variables)).astype(float)
+    names = [f"x{index}" for index in range(len(variables))]
+    alternatives, ids = np.tile(np.arange(5), len(people)), np.repeat(np.arange(len(people)), 5)
+
+    def job() -> Answer:
+        model = MultinomialLogit()
+        model.fit(design, chosen.ravel().astype(int), names, alternatives, ids, verbose=0)
+        return [model.loglikelihood]
+
+    return timed(job, runs=2)
+
+
+def cdnow() -> dict[str, Timing]:
+    master = Path(lifetimes.__file__).parent / "datasets" / "CDNOW_master.txt"
+    lines = pd.read_csv(master, sep=r"\s+", header=0, names=["household", "date", "quantity", "spend"])
+    lines["date"] = pd.to_datetime(lines.date, format="%Y%m%d")
+    lines.to_csv(WORK / "cdnow.csv", index=False)
+    summary = summary_data_from_transaction_data(lines, "household", "date", "spend", freq_multiplier=7)
+    rows = merged(summary[["frequency", "recency", "T"]])
+    spends = merged(summary.query("frequency > 0 and monetary_value > 0")[["frequency", "monetary_value"]])
+    spends.to_csv(WORK / "spends.csv", index=False)
+
+    def timing(fitter: Callable[[], lifetimes.BaseFitter]) -> lifetimes.BaseFitter:
+        return fitter().fit(rows.frequency, rows.recency, rows["T"], weights=rows["size"])
+
+    def pareto() -> Answer:
+        model = timing(lifetimes.ParetoNBDFitter)
+        each = model._conditional_log_likelihood(model.params_.to_numpy(), *rows.to_numpy().T[:3])
+        return [float(each @ rows["size"])]
+
+    def spend() -> Answer:
+        model = lifetimes.GammaGammaFitter().fit(spends.frequency, spends.monetary_value, weights=spends["size"])
+        return list(model.params_)
+
+    np.random.seed(1)
+    return {
+        "pareto": timed(pareto),
+        "bgnbd": timed(lambda: [log_likelihood(timing(lifetimes.BetaGeoFitter), rows)]),
+        "spend": timed(spend),
+    }
+
+
+def mixed_logit() -> Timing:
+    rows = pd.read_csv(DATA / "choices" / "electricity_long.csv")
+    names = ["pf", "cl", "loc", "wk", "tod", "seas"]
+
+    def job() -> Answer:
+        model = MixedLogit()
+        random = dict.fromkeys(names, "n")
+        model.fit(
+            rows[names], rows.chosen, names, rows.alt, rows.obs, random, panels=rows.household, n_draws=600, verbose=0
+        )
+        return [model.loglikelihood]
+
+    return timed(job, runs=1)
+
+
+def responses() -> Timing:
+    juice = pd.read_csv(DATA / "orange-juice.csv")
+    series = pd.DataFrame({"price": np.log(juice.price4), "own": juice.logmove4, "rival": juice.logmove5})
+    series.to_csv(WORK / "series.csv", index=False)
+
+    def job() -> Answer:
+        fit = VAR(series.to_numpy()).fit(2)
+        fit.irf_resim(orth=True, repl=1000, steps=13, burn=0)
+        paths = fit.orth_ma_rep(13)
+        return list(paths[:, 1, 0] / paths[0, 0, 0])
+
+    return timed(job, runs=2)
+
+
+warnings.simplefilter("ignore")
+timings = {"weekly": weekly(), "logit": logit(), **cdnow(), "mixed": mixed_logit(), "responses": responses()}
+print(json.dumps({"weeksApart": WEEKS_APART, **timings}))
