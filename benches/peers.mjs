@@ -31,8 +31,8 @@ const prepared = (job) => () => [...job.run()];
 const cdnow = readFileSync(`${WORK}/cdnow.csv`);
 
 /** @typedef {(ours: number, peer: number) => boolean} Agreement */
-/** @type {Agreement} A log-likelihood agrees if it is the peer's or higher, by a margin that a peer may stop short. */
-const atLeast = (ours, peer) => ours > peer - 0.01 && ours < peer + 5;
+/** @type {Agreement} A log-likelihood agrees if it is the peer's or up to 1% higher, as where a peer stops on a lower peak. */
+const atLeast = (ours, peer) => ours > peer - 0.01 && ours < 0.99 * peer;
 /** @type {Agreement} */
 const close = (ours, peer) => Math.abs(ours - peer) < 1e-3 * Math.abs(peer) + 1e-9;
 

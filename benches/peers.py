@@ -103,8 +103,9 @@ def cdnow() -> dict[str, Timing]:
 
     def pareto() -> Answer:
         model = timing(lifetimes.ParetoNBDFitter)
-        each = model._conditional_log_likelihood(model.params_.to_numpy(), *rows.to_numpy().T[:3])
-        return [float(each @ rows["size"])]
+        # lifetimes fits in a time unit of its own, and divides by the mean weight.
+        rescaling = np.log(model._scale) * (rows.frequency @ rows["size"])
+        return [float(rescaling - model._negative_log_likelihood_ * rows["size"].mean())]
 
     def spend() -> Answer:
         model = lifetimes.GammaGammaFitter().fit(spends.frequency, spends.monetary_value, weights=spends["size"])

@@ -38,6 +38,7 @@ pub fn analyze_panel(
     let (reading, panel) = input::panel::read(&file.table(&mapping.location())?, marketing.as_ref(), &mapping);
     let mut analysis = PanelAnalysis::new(panel?);
     let mut result = analysis.result(settings, false, &mut Jobs::default())?;
+    result.description = analysis.describe(&result.assumptions.brands);
     for brand in result.brands.iter_mut().filter(|_| settings.customers == Some(true)) {
         let list = analysis.customer_list(&result.assumptions, &brand.name);
         brand.customers =

@@ -10,6 +10,7 @@ use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync};
 
 /// A long job's outcomes are sent on this often, not one by one.
 const BATCH_MILLISECONDS: f64 = 120.0;
+const PART_BYTES: usize = 1 << 22;
 
 thread_local! {
     static SESSION: RefCell<Session> = RefCell::default();
@@ -46,14 +47,20 @@ pub fn handle(request: Vec<u8>, files: Vec<File>) -> Result<(), JsError> {
 
 fn read(file: &File) -> Result<Upload> {
     limits::FILE_BYTES.check(file.size() as usize)?;
-    let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file));
     let unreadable = |_| {
         Refusal::from(Problem::new(
             "this file cannot be read; it may be a folder, or have been moved or changed",
             "choose it again",
         ))
     };
-    Ok((file.name(), js_sys::Uint8Array::new(&buffer.map_err(unreadable)?.into()).to_vec()))
+    let mut bytes = vec![0; file.size() as usize];
+    // In parts, so that a large file is not in memory twice.
+    for (part, start) in bytes.chunks_mut(PART_BYTES).zip((0..).step_by(PART_BYTES)) {
+        let slice = file.slice_with_i32_and_i32(start, start + part.len() as i32);
+        let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice)).map_err(unreadable)?;
+        js_sys::Uint8Array::new(&buffer).copy_to(part);
+    }
+    Ok((file.name(), bytes))
 }
 
 fn post(reply: &Reply) {

@@ -8,7 +8,7 @@ use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Image, Workbook,
 
 /// The rows that a chart covers, and the columns that a sentence may run over.
 const CHART_ROWS: u32 = 19;
-const TEXT_COLUMNS: u16 = 6;
+const TEXT_COLUMNS: u16 = 8;
 const INK: u32 = 0x1c2530;
 
 pub fn write(document: &Document) -> Result<Vec<u8>> {
@@ -24,7 +24,9 @@ fn build(document: &Document) -> Result<Vec<u8>, XlsxError> {
             .set_screen_gridlines(false)
             .set_landscape()
             .set_print_fit_to_pages(1, 0);
-        sheet.set_column_range_width(1, 40, 17)?.set_column_width(0, 36)?;
+        let widest =
+            section.exhibits.iter().map(|exhibit| exhibit.table.columns.len() as u16).fold(TEXT_COLUMNS, u16::max);
+        sheet.set_column_range_width(1, widest, if widest > 9 { 11 } else { 17 })?.set_column_width(0, 36)?;
         if let Some(logo) = &document.logo {
             let image = Image::new_from_buffer(&logo.png)?.set_scale_to_size(140, 44, true).set_alt_text("Logo");
             sheet.insert_image(0, TEXT_COLUMNS, &image)?;
@@ -65,6 +67,8 @@ fn write_section(
                     .set_height(20 * CHART_ROWS - 16)
                     .set_alt_text(&exhibit.finding),
             )?;
+            // Programs differ in their usual row height, and the chart must not cover the table.
+            (row..row + CHART_ROWS).try_for_each(|row| sheet.set_row_height(row, 15.5).map(drop))?;
             row += CHART_ROWS;
         }
         row = write_table(sheet, row, &exhibit.table, &document.currency)?;

@@ -72,7 +72,7 @@ impl<'a> ChartData<'a> {
                     .set_categories(names)
                     .set_format(fill)
                     .set_gap(60)
-                    .set_y_error_bars(ChartErrorBars::new().set_type(ChartErrorBarsType::Custom(above, below)));
+                    .set_x_error_bars(ChartErrorBars::new().set_type(ChartErrorBarsType::Custom(above, below)));
                 self.horizontal(native, axis, rows.iter().map(|row| row.value), 1)?
             }
             Chart::Lines { across, steps, axis, lines } => {
@@ -168,8 +168,13 @@ impl<'a> ChartData<'a> {
         values: impl Iterator<Item = f64>,
         series: usize,
     ) -> Result<Native, XlsxError> {
-        native.x_axis().set_reverse().set_label_position(ChartAxisLabelPosition::Low);
-        self.label(native.y_axis(), axis, values)?;
+        // With its rows in reading order, the value axis would otherwise be labelled at the top.
+        native.y_axis().set_reverse().set_label_position(ChartAxisLabelPosition::Low);
+        self.label(
+            native.x_axis().set_label_position(ChartAxisLabelPosition::High).set_major_gridlines(true),
+            axis,
+            values,
+        )?;
         if series == 1 {
             native.legend().set_hidden();
         }

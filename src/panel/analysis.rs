@@ -33,7 +33,8 @@ impl PanelAnalysis {
         Self { panel, fits: BTreeMap::new(), models: Default::default(), category: None, description: Memo::default() }
     }
 
-    /// With `refits`, every period is refitted even in the restated view. What `jobs` has yet to finish is null.
+    /// With `refits`, every period is refitted even in the restated view. What `jobs` has yet to finish is null, and
+    /// the description is left to `describe`.
     pub fn result(&mut self, settings: &PanelSettings, refits: bool, jobs: &mut Jobs) -> Result<PanelResult> {
         let assumptions = Assumptions::new(settings, &self.panel)?;
         let promotion = super::settings::promotion(settings, &self.panel)?;
@@ -60,7 +61,7 @@ impl PanelAnalysis {
             households: self.panel.buyers,
             brands,
             unfitted,
-            description: self.describe(&assumptions.brands),
+            description: Vec::new(),
             category: None,
             household_model: None,
             placeholders: assumptions.placeholders.clone(),
@@ -68,6 +69,7 @@ impl PanelAnalysis {
         };
         self.add_trends(&mut result, settings.intervals == Some(true), jobs);
         if Extra::settings(&settings.compare_models).is_some() {
+            self.merge_category();
             self.add_trials(&mut result, jobs);
         }
         if Extra::settings(&settings.promotion).is_some() {
@@ -93,12 +95,19 @@ impl PanelAnalysis {
         self.category.as_ref()
     }
 
-    fn describe(&mut self, chosen: &[String]) -> Vec<Description> {
+    /// It copies every purchase, so it waits until it is needed.
+    fn merge_category(&mut self) {
+        let Panel { brands, calendar, .. } = &self.panel;
+        if brands.len() > 1 {
+            self.category.get_or_insert_with(|| merged(CATEGORY, brands.iter(), calendar.periods()));
+        }
+    }
+
+    /// Each chosen brand, and then the category.
+    pub fn describe(&mut self, chosen: &[String]) -> Vec<Description> {
+        self.merge_category();
         let Self { panel, category, description, .. } = self;
         let periods = panel.calendar.periods();
-        if panel.brands.len() > 1 {
-            category.get_or_insert_with(|| merged(CATEGORY, panel.brands.iter(), periods));
-        }
         let make = |_: &Vec<String>| {
             let total = panel.brands.iter().flat_map(|brand| &brand.purchases).map(|purchase| purchase.quantity).sum();
             let brands = chosen.iter().filter_map(|name| panel.brands.iter().find(|brand| brand.name == *name));

@@ -86,7 +86,12 @@ impl Household {
 impl Ledger {
     /// `visits` must be in order of time, with one at most for each household and tick.
     pub fn new(visits: impl IntoIterator<Item = Visit>) -> Self {
-        let mut ledger = Self { moves: Vec::new(), groups: vec![Group::default()], households: Vec::new() };
+        let visits = visits.into_iter();
+        let mut ledger = Self {
+            moves: Vec::with_capacity(visits.size_hint().0),
+            groups: vec![Group::default()],
+            households: Vec::new(),
+        };
         let (mut index_of, mut group_of) = (Vec::<u32>::new(), Vec::<u32>::new());
         // Those who leave one group at one tick arrive in one group together, so no key is ever looked up.
         let mut successor = vec![0];

@@ -67,6 +67,11 @@ impl Task for Validate {
             coefficients: self.coefficients(&fit),
             brands: (0..self.valued.len()).map(|brand| self.effect(&fit, brand)).collect(),
         });
+        let is_finite = |own: &HouseholdEffect| (own.point_elasticity + own.simulated_elasticity).is_finite();
+        let model = model.and_then(|model| match model.brands.iter().all(is_finite) {
+            true => Ok(model),
+            false => Err("The household model predicts no sales at some prices. It needs more purchases.".into()),
+        });
         deliver(
             0,
             model.unwrap_or_else(|obstacle| HouseholdModel { obstacle: Some(obstacle), ..HouseholdModel::default() }),

@@ -105,7 +105,8 @@ fn years(span: f64) -> String {
 
 /// A number inside a formula.
 fn tex(value: f64) -> String {
-    Format::Number.show(value, "").replace(',', "{,}").replace('−', "-")
+    // As text, or each comma would be followed by a space.
+    format!(r"\text{{{}}}", Format::Number.show(value, ""))
 }
 
 fn largest<T>(items: impl IntoIterator<Item = T>, size: impl Fn(&T) -> f64) -> Option<T> {

@@ -86,7 +86,10 @@ pub fn show(
         household_model: Some(topic == Topic::Promotions),
         ..own.clone()
     };
-    let result = analysis.result(&asked, topic == Topic::EquityOverTime, jobs)?;
+    let mut result = analysis.result(&asked, topic == Topic::EquityOverTime, jobs)?;
+    if topic == Topic::Data {
+        result.description = analysis.describe(&result.assumptions.brands);
+    }
     let brand = &result.brands[in_focus(&result, focus)];
     let selection =
         analysis.customer_list(&result.assumptions, &brand.name).filter(|_| topic == Topic::Customers).map(|list| {

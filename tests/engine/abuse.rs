@@ -10,10 +10,11 @@ use customer_equity::simulate::{PanelMarket, SurveyMarket};
 use customer_equity::stats::random::Dice;
 
 fn each_case(usual: u32, case: impl Fn(u32, &mut Dice)) {
-    for seed in 0..std::env::var("ABUSE_CASES").map_or(usual, |cases| cases.parse().unwrap()) {
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| case(seed, &mut Dice::new(seed))));
-        assert!(outcome.is_ok(), "seed {seed}");
-    }
+    let seeds = 0..std::env::var("ABUSE_CASES").map_or(usual, |cases| cases.parse().unwrap());
+    let fails = |&seed: &u32| {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| case(seed, &mut Dice::new(seed)))).is_err()
+    };
+    assert_eq!(seeds.filter(fails).collect::<Vec<_>>(), [0; 0], "the seeds that fail");
 }
 
 fn one_of<T: Clone>(dice: &mut Dice, options: &[T]) -> T {

@@ -83,7 +83,7 @@ impl Merger<'_> {
         let usual_price = weighted_mean(whole.map(|(quantity, spend)| (quantity, spend / quantity))).unwrap_or(0.0);
         let mut brand = Brand {
             name: self.lines.brands[lines[0].brand()].clone(),
-            purchases: Vec::new(),
+            purchases: Vec::with_capacity(lines.len()),
             days: Vec::new(),
             marketing: BTreeMap::new(),
         };

@@ -28,11 +28,7 @@ pub struct Teller<'a> {
 impl Teller<'_> {
     /// A file with no brand column has one brand, which has no name to speak of.
     fn name(&self, brand: &PanelBrand) -> String {
-        if brand.name == "All" && self.result.description.len() == 1 {
-            "the business".into()
-        } else {
-            brand.name.clone()
-        }
+        if brand.name == "All" && self.result.brands.len() == 1 { "the business".into() } else { brand.name.clone() }
     }
 
     fn own(&self) -> String {

@@ -81,9 +81,9 @@ fn returns(names: &[String], risks: &[(&InitiativeResult, &Risk)], example: &Ini
     let table = Table::new("Initiative", names)
         .numbers("Cost", Format::Money, column(|own| Some(own.cost)))
         .numbers("Equity change", Format::MoneyChange, column(|own| Some(own.equity_change)))
-        .numbers("Of equity", Format::PercentChange(1), column(|own| own.relative_change))
         .numbers("ROI", ROI, column(|own| own.roi))
-        .numbers("Conservative ROI", ROI, column(|own| own.conservative_roi));
+        .numbers("Conservative ROI", ROI, column(|own| own.conservative_roi))
+        .numbers("Of equity", Format::PercentChange(1), column(|own| own.relative_change));
     let safe = risks.iter().filter(|(own, _)| own.conservative_equity_change > own.cost).count();
     let finding = format!(
         "{safe} of {} pay{} back even at the conservative ROI, which takes the drivers' effects at the low end of what the survey allows.",

@@ -25,10 +25,13 @@ pub struct Progress {
 }
 
 const MOST_WORKERS: f64 = 4.0;
+/// Each worker holds its own copy of a brand's purchases, so the pool shrinks as the file grows.
+const ROWS_IN_POOL: f64 = 6e6;
 
 impl Lab {
     pub(super) fn workers(self) -> Workers {
-        let size = window().navigator().hardware_concurrency().clamp(1.0, MOST_WORKERS) as usize;
+        let room = ROWS_IN_POOL / self.data.get_untracked().map_or(1, |data| data.preview().rows) as f64;
+        let size = window().navigator().hardware_concurrency().min(room).clamp(1.0, MOST_WORKERS) as usize;
         self.inner.with_value(|inner| {
             let Pool { running, paused, .. } = &inner.pool;
             Workers {
