@@ -8,7 +8,9 @@ use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Image, Workbook,
 
 /// The rows that a chart covers, and the columns that a sentence may run over.
 const CHART_ROWS: u32 = 19;
-const TEXT_COLUMNS: u16 = 8;
+const TEXT_COLUMNS: u16 = 7;
+/// Of the first column and of the others, in characters.
+const WIDTHS: [f64; 2] = [36.0, 16.0];
 const INK: u32 = 0x1c2530;
 
 pub fn write(document: &Document) -> Result<Vec<u8>> {
@@ -26,7 +28,7 @@ fn build(document: &Document) -> Result<Vec<u8>, XlsxError> {
             .set_print_fit_to_pages(1, 0);
         let widest =
             section.exhibits.iter().map(|exhibit| exhibit.table.columns.len() as u16).fold(TEXT_COLUMNS, u16::max);
-        sheet.set_column_range_width(1, widest, if widest > 9 { 11 } else { 17 })?.set_column_width(0, 36)?;
+        sheet.set_column_range_width(1, widest, WIDTHS[1])?.set_column_width(0, WIDTHS[0])?;
         if let Some(logo) = &document.logo {
             let image = Image::new_from_buffer(&logo.png)?.set_scale_to_size(140, 44, true).set_alt_text("Logo");
             sheet.insert_image(0, TEXT_COLUMNS, &image)?;
@@ -99,23 +101,28 @@ fn sentence(sheet: &mut Worksheet, row: &mut u32, text: &str, size: f64, is_bold
 
 /// Returns the row after the table.
 fn write_table(sheet: &mut Worksheet, top: u32, table: &Table, currency: &str) -> Result<u32, XlsxError> {
+    // Not every program makes a row taller for wrapped text. Text in the last column runs on instead.
+    let wraps = |index: u16| usize::from(index) + 1 < table.columns.len();
+    let lines = |text: &str, index: u16| (1.1 * text.chars().count() as f64 / WIDTHS[usize::from(index > 0)]).ceil();
+    let mut heights = vec![1.0_f64; table.rows() + 1];
     for (column, index) in table.columns.iter().zip(0..) {
+        heights[0] = heights[0].max(lines(&column.title, index));
         let align = if column.format == Kind::Text { FormatAlign::Left } else { FormatAlign::Right };
         let header = Format::new()
             .set_bold()
             .set_text_wrap()
             .set_align(align)
+            .set_indent(u8::from(index > 0 && column.format == Kind::Text))
             .set_border_bottom(FormatBorder::Thin)
             .set_background_color(Color::RGB(0xeef1f5));
         sheet.write_string_with_format(top, index, &column.title, &header)?;
         for (place, row) in (0..table.rows()).zip(top + 1..) {
             if let Cell::Text(text) = &column.cells[place] {
-                sheet.write_string_with_format(
-                    row,
-                    index,
-                    text,
-                    &Format::new().set_text_wrap().set_align(FormatAlign::Top),
-                )?;
+                let mut format = Format::new().set_indent(u8::from(index > 0));
+                if wraps(index) {
+                    (format, heights[place + 1]) = (format.set_text_wrap(), heights[place + 1].max(lines(text, index)));
+                }
+                sheet.write_string_with_format(row, index, text, &format)?;
             } else if let Some((number, kind)) = column.number(place) {
                 sheet.write_number_with_format(
                     row,
@@ -126,6 +133,10 @@ fn write_table(sheet: &mut Worksheet, top: u32, table: &Table, currency: &str) -
             }
         }
     }
+    heights
+        .iter()
+        .zip(top..)
+        .try_for_each(|(lines, row)| sheet.set_row_height(row, 15.0 * lines.min(20.0)).map(drop))?;
     Ok(top + 1 + table.rows() as u32)
 }
 

@@ -125,31 +125,18 @@ impl<'a> ChartData<'a> {
             Chart::Points { across, axis, points } => {
                 let mut native = Native::new(ChartType::Scatter);
                 let [xs, ys] = [0, 1].map(|at| points.iter().map(move |point| point.at[at]));
-                let row = self.texts(title, points.iter().map(|point| &point.label))?.0.1;
-                let labels: Vec<ChartDataLabel> = (1..=points.len() as u16)
-                    .map(|column| {
-                        ChartDataLabel::new()
-                            .set_value(
-                                format!("='{SHEET}'!{}", rust_xlsxwriter::utility::row_col_to_cell(row, column))
-                                    .as_str(),
-                            )
-                            .to_custom()
-                    })
-                    .collect();
-                let (along, cells) = (
-                    self.numbers(&across.title, xs.clone().map(Some))?.1,
-                    self.numbers(&axis.title, ys.clone().map(Some))?,
-                );
-                let marker = ChartMarker::new()
-                    .set_type(ChartMarkerType::Circle)
-                    .set_size(8)
-                    .set_format(&mut self.fill(points.first().map_or(Ink::Strong, |point| point.ink)))
-                    .clone();
-                plotted(&mut native, cells)
-                    .set_categories(along)
-                    .set_marker(&marker)
-                    .set_data_label(ChartDataLabel::new().show_value())
-                    .set_custom_data_labels(&labels);
+                // A series for each point, whose name labels it: LibreOffice does not read labels from cells.
+                for point in points {
+                    let along = self.numbers(&across.title, [Some(point.at[0])].into_iter())?.1;
+                    let cells = self.numbers(&point.label, [Some(point.at[1])].into_iter())?;
+                    let mut marker = ChartMarker::new();
+                    marker.set_type(ChartMarkerType::Circle).set_size(8).set_format(&mut self.fill(point.ink));
+                    plotted(&mut native, cells)
+                        .set_categories(along)
+                        .set_marker(&marker)
+                        .set_data_label(ChartDataLabel::new().show_series_name());
+                }
+                native.y_axis().set_label_position(ChartAxisLabelPosition::Low);
                 self.label(native.x_axis(), across, xs)?;
                 self.label(native.y_axis(), axis, ys)?;
                 native.legend().set_hidden();

@@ -175,17 +175,11 @@ impl PanelAnalysis {
 
     /// Each of a brand's households' place among all the panel's, in order of name so that row order changes nothing.
     fn places(&self, fit: &BrandFit) -> Vec<u32> {
-        let mut ids: Vec<u32> = self
-            .category
-            .as_ref()
-            .unwrap_or(&self.panel.brands[0])
-            .purchases
-            .iter()
-            .map(|purchase| purchase.household)
-            .collect();
-        ids.sort_unstable();
-        ids.dedup();
-        let mut place_of = vec![0; ids.last().map_or(0, |&last| last as usize + 1)];
+        let mut bought = vec![false; self.panel.households.texts().len()];
+        let purchases = self.panel.brands.iter().flat_map(|brand| &brand.purchases);
+        purchases.for_each(|purchase| bought[purchase.household as usize] = true);
+        let mut ids: Vec<u32> = (0..bought.len() as u32).filter(|&id| bought[id as usize]).collect();
+        let mut place_of = vec![0; bought.len()];
         ids.order_by_key(|&id| self.panel.households.text(id));
         ids.iter().zip(0..).for_each(|(&id, place)| place_of[id as usize] = place);
         fit.ledger.households.iter().map(|household| place_of[household.id as usize]).collect()

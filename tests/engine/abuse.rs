@@ -98,7 +98,7 @@ fn random_surveys() {
 
 #[test]
 fn random_panels() {
-    each_case(150, |seed, dice| {
+    each_case(250, |seed, dice| {
         let mut market = PanelMarket {
             households: one_of(dice, &[1, 40, 100, 200]),
             weeks: one_of(dice, &[2, 4, 12, 30, 60]),
