@@ -9,7 +9,7 @@ import { duration, jobs, table } from "./support.mjs";
 /** @typedef {(action: string, act: () => Promise<unknown>, hasEnded?: string) => Promise<void>} Clock */
 
 const SCALES = [1, 10, 100];
-const SHOWN = `document.querySelector("main[aria-busy=false] h1") && !document.querySelector(".waiting")`;
+const SHOWN = `document.querySelector("main[aria-busy=false] h1") && !document.querySelector(".waiting, [aria-busy=true]")`;
 const FINISHED = `${SHOWN} && !document.querySelector("progress")`;
 const SECTIONS = {
   survey: ["Drivers", "Initiatives", "Budget", "Checks", "Data", "Report"],
@@ -142,6 +142,18 @@ for (const [kind, size, unit] of /** @type {const} */ ([
     table([header, ...[...runs[0].keys()].map((action) => [action, ...runs.map((run) => run.get(action) ?? "")])]),
   );
 }
+
+const turns = [["Files opened in turn", "Peak memory"]];
+for (const count of [10, 30, 50]) {
+  const times = await timed(async (page, clock) => {
+    for (let turn = 0; turn < count; turn++) {
+      await clock("", () => click(page, `.question:nth-child(${1 + (turn % 2)}) .primary`));
+      await click(page, `button:text-is("Open another")`);
+    }
+  });
+  turns.push([String(count), [...times.values()][1]]);
+}
+console.log(table(turns));
 
 /** @param {number} bytes */
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;

@@ -68,7 +68,8 @@ export const question = (page, kind) =>
 
 /** Waits until the section is on screen and nothing is still being worked out. */
 export async function settled(page) {
-  const isSettled = () => document.querySelector("main[aria-busy=false] h1") && !document.querySelector("progress");
+  const isSettled = () =>
+    document.querySelector("main[aria-busy=false] h1") && !document.querySelector("progress, [aria-busy=true]");
   for (let calm = 0; calm < 3; calm = (await page.evaluate(`!!(${isSettled})()`)) ? calm + 1 : 0) {
     await page.locator("main[aria-busy=false] h1").first().waitFor();
     await page.waitForTimeout(70);
@@ -130,5 +131,8 @@ export async function assertShows(page, amount, tolerance = 0.005) {
 
 export async function openEverything(page) {
   const open = () => [...document.querySelectorAll("details:not([open])")].map((part) => (part.open = true)).length;
-  while (await page.evaluate(open)) await page.waitForTimeout(150);
+  while (await page.evaluate(open)) {
+    await page.waitForTimeout(150);
+    await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
+  }
 }

@@ -18,7 +18,7 @@ fn outlook(model: TimingModel, parameters: [f64; 4], history: History, window: W
 /// Simpson's rule, in `ln(1 + t)` so that it is fine where t is small.
 fn integral(from: f64, to: f64, function: impl Fn(f64) -> f64) -> f64 {
     let step = (to - from).ln_1p() / 20_000.0;
-    let weight = |index: u32| if index % 20_000 == 0 { 1.0 } else { f64::from(2 + 2 * (index % 2)) };
+    let weight = |index: u32| if index.is_multiple_of(20_000) { 1.0 } else { f64::from(2 + 2 * (index % 2)) };
     (0..=20_000)
         .map(|index| {
             weight(index) * (step * f64::from(index)).exp() * function(from + (step * f64::from(index)).exp_m1())

@@ -1,7 +1,7 @@
 //! A section: its finding in a sentence, its headline figures, and its exhibits.
 
 use super::exhibit::exhibit;
-use super::fields::{Reader, disclosure, each, group, live, memo, when};
+use super::fields::{Reader, disclosure, each, live, memo, when};
 use super::table::glossed;
 use crate::editors;
 use customer_equity::report::{Exhibit, Figure, Section};
@@ -74,7 +74,7 @@ pub fn exhibits(source: &Source, is_paper: bool) -> AnyView {
             });
             (exhibit(own, controls, is_paper), after).into_any()
         };
-        (ids, move || group("exhibits", [each(move || ids.get(), make.clone())]))
+        (ids, move || one_at_a_time(ids, make.clone(), is_paper))
     };
     let ((_, main), (details, more)) = (list(false), list(true));
     let more = if is_paper {
@@ -86,4 +86,21 @@ pub fn exhibits(source: &Source, is_paper: bool) -> AnyView {
         )
     };
     (main(), more).into_any()
+}
+
+/// Draws each exhibit in a task of its own, so that the page answers in between. Paper must be whole to be printed.
+fn one_at_a_time(
+    ids: Memo<Vec<String>>,
+    make: impl Fn(String) -> AnyView + Send + Sync + 'static,
+    is_paper: bool,
+) -> AnyView {
+    let made = RwSignal::new((!is_paper).then_some(0));
+    Effect::new(move || {
+        if let Some(count) = made.get() {
+            let next = (count + 1 < ids.read_untracked().len()).then_some(count + 1);
+            set_timeout(move || made.try_set(next).map_or((), drop), std::time::Duration::from_millis(4));
+        }
+    });
+    let list = each(move || ids.get().into_iter().take(made.get().unwrap_or(usize::MAX)).collect(), make);
+    view! { <div class="exhibits" aria-busy=move || made.get().is_some().to_string()>{list}</div> }.into_any()
 }
