@@ -80,12 +80,18 @@ impl MixedLogit<'_> {
                 beta.iter_mut()
                     .zip(normal(draw).iter().zip(&at.as_slice()[k..]))
                     .for_each(|(beta, (z, deviation))| *beta += z * deviation);
+                // Odds against the choices made are multiplied up, since logarithms are most of the cost.
+                let mut odds = 1.0_f64;
                 *share = 0.0;
                 for &(situation, chosen) in choices {
                     let start = chances.len();
                     chances.extend(rows(situation).map(|row| dot(row, &beta)));
-                    *share += chances[start + chosen] - softmax(&mut chances[start..]);
+                    odds *= to_chances(&mut chances[start..], chosen);
+                    if odds > 1e100 {
+                        *share -= std::mem::replace(&mut odds, 1.0).ln();
+                    }
                 }
+                *share -= odds.ln();
             }
             value += weight * (softmax(&mut shares) - (draws as f64).ln());
             own.fill(0.0);
@@ -110,7 +116,8 @@ impl MixedLogit<'_> {
                     // Welford's update, as in the plain logit.
                     for (row, &chance) in rows(situation).zip(chances) {
                         let pull = if mass > 0.0 { chance / (mass + chance) } else { 1.0 };
-                        if mass > 0.0 {
+                        // The Hessian needs fewer digits than the gradient.
+                        if mass > 0.0 && share > 1e-6 {
                             spread(
                                 &mut inner,
                                 (weight * share * mass * pull).sqrt(),
@@ -135,4 +142,15 @@ impl MixedLogit<'_> {
         }
         Local { value, gradient, hessian: outer.total() - inner.total() }
     }
+}
+
+/// Replaces utilities by chances, and returns 1 over the chance of `chosen`.
+fn to_chances(utilities: &mut [f64], chosen: usize) -> f64 {
+    let own = utilities[chosen];
+    for (index, utility) in utilities.iter_mut().enumerate() {
+        *utility = if index == chosen { 1.0 } else { (*utility - own).min(400.0).exp() };
+    }
+    let total: f64 = utilities.iter().sum();
+    utilities.iter_mut().for_each(|odds| *odds /= total);
+    total
 }
