@@ -103,7 +103,7 @@ fn sentence(sheet: &mut Worksheet, row: &mut u32, text: &str, size: f64, is_bold
 fn write_table(sheet: &mut Worksheet, top: u32, table: &Table, currency: &str) -> Result<u32, XlsxError> {
     // Not every program makes a row taller for wrapped text. Text in the last column runs on instead.
     let wraps = |index: u16| usize::from(index) + 1 < table.columns.len();
-    let lines = |text: &str, index: u16| (1.1 * text.chars().count() as f64 / WIDTHS[usize::from(index > 0)]).ceil();
+    let lines = |text: &str, index: u16| (1.4 * text.chars().count() as f64 / WIDTHS[usize::from(index > 0)]).ceil();
     let mut heights = vec![1.0_f64; table.rows() + 1];
     for (column, index) in table.columns.iter().zip(0..) {
         heights[0] = heights[0].max(lines(&column.title, index));

@@ -134,7 +134,10 @@ impl<'a> ChartData<'a> {
                     plotted(&mut native, cells)
                         .set_categories(along)
                         .set_marker(&marker)
-                        .set_data_label(ChartDataLabel::new().show_series_name());
+                        // LibreOffice adds the value unless its format hides it.
+                        .set_data_label(
+                            ChartDataLabel::new().show_series_name().set_num_format(";;;").set_separator(' '),
+                        );
                 }
                 native.y_axis().set_label_position(ChartAxisLabelPosition::Low);
                 self.label(native.x_axis(), across, xs)?;
