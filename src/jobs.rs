@@ -12,6 +12,8 @@ use std::ops::Range;
 pub trait Task: Serialize + DeserializeOwned {
     /// Tells a worker which task it has been sent.
     const NAME: &'static str;
+    /// How many steps a worker takes at a time: enough to repay getting ready for them.
+    const BATCH: usize;
     type Outcome: Serialize + DeserializeOwned;
 
     fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome));
@@ -29,13 +31,16 @@ pub struct Jobs {
     /// Least recently wanted first.
     outcomes: Vec<(Key, BTreeMap<u32, Packed>)>,
     tickets: Vec<Ticket>,
+    /// The packed task of each ticket that is to be started.
+    inputs: Vec<Packed>,
 }
 
 /// What the page's other workers can take on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Workers {
-    pub idle: usize,
-    /// Jobs that are running, or that the user cancelled.
+    /// How many more jobs they can start.
+    pub room: usize,
+    /// Jobs that they have started, or that the user cancelled.
     pub taken: Vec<Key>,
 }
 
@@ -46,14 +51,13 @@ pub struct Ticket {
     pub label: String,
     pub done: usize,
     pub steps: usize,
-    /// Given if an idle worker should start on it.
-    pub order: Option<Order>,
+    /// What is left of it, if it is to be started now. The orders can run in any workers, in any sequence.
+    pub orders: Vec<Order>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     task: String,
-    inputs: Packed,
     steps: Vec<u32>,
 }
 
@@ -66,11 +70,12 @@ impl Jobs {
     /// From now on, jobs are handed to `workers`.
     pub fn defer_to(&mut self, workers: Workers) {
         self.workers = Some(workers);
-        self.tickets.clear();
+        self.take_tickets();
     }
 
-    pub fn take_tickets(&mut self) -> Vec<Ticket> {
-        std::mem::take(&mut self.tickets)
+    /// The tickets, and the inputs of each one that has orders.
+    pub fn take_tickets(&mut self) -> (Vec<Ticket>, Vec<Packed>) {
+        (std::mem::take(&mut self.tickets), std::mem::take(&mut self.inputs))
     }
 
     pub fn forget(&mut self) {
@@ -92,8 +97,7 @@ impl Jobs {
         steps: Range<u32>,
         task: impl FnOnce() -> T,
     ) -> Vec<Option<T::Outcome>> {
-        // JavaScript's numbers hold 53 bits.
-        let key = foldhash::quality::FixedState::default().hash_one((T::NAME, self.epoch, Packed::new(inputs).0)) >> 11;
+        let key = foldhash::quality::FixedState::default().hash_one((T::NAME, self.epoch, Packed::new(inputs).0));
         let mut known =
             self.outcomes.extract_if(.., |(other, _)| *other == key).next().map(|(_, known)| known).unwrap_or_default();
         let missing: Vec<u32> = steps.clone().filter(|step| !known.contains_key(step)).collect();
@@ -101,11 +105,15 @@ impl Jobs {
             _ if missing.is_empty() || self.tickets.iter().any(|ticket| ticket.key == key) => {}
             None => task().run(&missing, &mut |step, outcome| drop(known.insert(step, Packed::new(&outcome)))),
             Some(workers) => {
-                let (done, starts) = (steps.len() - missing.len(), workers.idle > 0 && !workers.taken.contains(&key));
-                workers.idle -= usize::from(starts);
-                let order =
-                    starts.then(|| Order { task: T::NAME.into(), inputs: Packed::new(&task()), steps: missing });
-                self.tickets.push(Ticket { key, label: label.into(), done, steps: steps.len(), order });
+                let (done, mut orders) = (steps.len() - missing.len(), Vec::new());
+                if workers.room > 0 && !workers.taken.contains(&key) {
+                    workers.room -= 1;
+                    orders.extend(
+                        missing.chunks(T::BATCH).map(|steps| Order { task: T::NAME.into(), steps: steps.into() }),
+                    );
+                    self.inputs.push(Packed::new(&task()));
+                }
+                self.tickets.push(Ticket { key, label: label.into(), done, steps: steps.len(), orders });
             }
         }
         let outcomes = steps.map(|step| known.get(&step).and_then(Packed::open)).collect();
@@ -128,8 +136,8 @@ impl Jobs {
 
 impl Order {
     /// Runs the order if it is for a `T`.
-    pub fn run_as<T: Task>(&self, deliver: &mut dyn FnMut(u32, Packed)) {
-        if let Some(task) = Some(&self.inputs).filter(|_| self.task == T::NAME).and_then(Packed::open::<T>) {
+    pub fn run_as<T: Task>(&self, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
+        if let Some(task) = Some(inputs).filter(|_| self.task == T::NAME).and_then(Packed::open::<T>) {
             task.run(&self.steps, &mut |step, outcome| deliver(step, Packed::new(&outcome)));
         }
     }

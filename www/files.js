@@ -41,10 +41,10 @@
    */
   const typed = (type, text) => ({ [type]: new Blob([text], { type }) });
 
-  window.saveFile = (name, bytes) => {
+  window.saveFile = (name, content) => {
     const link = document.createElement("a");
     link.download = name;
-    link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+    link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   };

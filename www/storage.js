@@ -77,8 +77,8 @@
   window.canKeep = () => location.protocol !== "file:" && isSecureContext;
 
   window.keepWork = async (name, project, settings) => {
-    const data = project.length > 0 ? new Blob([project]) : borrowed;
-    const entry = { name, savedAt: Date.now(), settings: new Blob([settings]) };
+    const data = project ?? borrowed;
+    const entry = { name, savedAt: Date.now(), settings };
     if (!own) await claim(crypto.randomUUID());
     const id = own?.id ?? "";
     await transact((entries, projects) => {

@@ -3,7 +3,7 @@
 use customer_equity::input::limits;
 use customer_equity::jobs::Packed;
 use customer_equity::problem::{Problem, Refusal, Result};
-use customer_equity::session::{Reply, Session, Upload};
+use customer_equity::session::{NamedBytes, Reply, Session};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync};
@@ -45,7 +45,7 @@ pub fn handle(request: Vec<u8>, files: Vec<File>) -> Result<(), JsError> {
     Ok(())
 }
 
-fn read(file: &File) -> Result<Upload> {
+fn read(file: &File) -> Result<NamedBytes> {
     limits::FILE_BYTES.check(file.size() as usize)?;
     let unreadable = |_| {
         Refusal::from(Problem::new(
@@ -65,5 +65,12 @@ fn read(file: &File) -> Result<Upload> {
 
 fn post(reply: &Reply) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    scope.post_message(&js_sys::Uint8Array::from(&Packed::new(reply).0[..])).unwrap_throw();
+    let copied = |bytes: &[u8]| JsValue::from(js_sys::Uint8Array::from(bytes));
+    let message = match reply {
+        Reply::File((name, bytes)) => {
+            File::new_with_u8_array_sequence(&js_sys::Array::of1(&copied(bytes)), name).unwrap_throw().into()
+        }
+        _ => copied(&Packed::new(reply).0),
+    };
+    scope.post_message(&message).unwrap_throw();
 }

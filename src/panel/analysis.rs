@@ -12,7 +12,7 @@ use crate::input::Panel;
 use crate::input::panel::Brand;
 use crate::jobs::Jobs;
 use crate::memo::Memo;
-use crate::order::Order;
+
 use crate::problem::{Result, quoted, refuse};
 use crate::stats::{interval, shares};
 use std::collections::BTreeMap;
@@ -58,7 +58,7 @@ impl PanelAnalysis {
         share_out(&mut brands);
         let mut result = PanelResult {
             periods: self.panel.calendar.periods(),
-            households: self.panel.buyers,
+            households: self.panel.buyers(),
             brands,
             unfitted,
             description: Vec::new(),
@@ -107,11 +107,10 @@ impl PanelAnalysis {
     pub fn describe(&mut self, chosen: &[String]) -> Vec<Description> {
         self.merge_category();
         let Self { panel, category, description, .. } = self;
-        let periods = panel.calendar.periods();
         let make = |_: &Vec<String>| {
-            let total = panel.brands.iter().flat_map(|brand| &brand.purchases).map(|purchase| purchase.quantity).sum();
+            let total = panel.brands.iter().flat_map(|brand| &*brand.purchases).map(|purchase| purchase.quantity).sum();
             let brands = chosen.iter().filter_map(|name| panel.brands.iter().find(|brand| brand.name == *name));
-            brands.chain(category.as_ref()).map(|brand| describe(brand, periods, total)).collect()
+            brands.chain(category.as_ref()).map(|brand| describe(brand, panel, total)).collect()
         };
         description.get(chosen.to_vec(), make).clone()
     }
@@ -139,13 +138,14 @@ impl PanelAnalysis {
             let (series, seed, panel_size) = (
                 fit.restated(assumptions),
                 assumptions.seed,
-                (assumptions.panel_size as usize).min(20 * self.panel.buyers),
+                (assumptions.panel_size as usize).min(20 * self.panel.buyers()),
             );
             let resample = || Resample {
                 buyers: fit.buyers.clone(),
-                latest: fit.latest,
+                fitter: fit.fitter.for_resample(),
+                quantity: fit.latest.quantity.model(),
                 series: series.clone(),
-                places: self.places(fit),
+
                 panel_size,
                 seed,
             };
@@ -171,18 +171,6 @@ impl PanelAnalysis {
         for (index, brand) in result.brands.iter_mut().enumerate() {
             brand.trend = trend(index, &ends, &by_draw).filter(|_| brand.evolution.len() > 1);
         }
-    }
-
-    /// Each of a brand's households' place among all the panel's, in order of name so that row order changes nothing.
-    fn places(&self, fit: &BrandFit) -> Vec<u32> {
-        let mut bought = vec![false; self.panel.households.texts().len()];
-        let purchases = self.panel.brands.iter().flat_map(|brand| &brand.purchases);
-        purchases.for_each(|purchase| bought[purchase.household as usize] = true);
-        let mut ids: Vec<u32> = (0..bought.len() as u32).filter(|&id| bought[id as usize]).collect();
-        let mut place_of = vec![0; bought.len()];
-        ids.order_by_key(|&id| self.panel.households.text(id));
-        ids.iter().zip(0..).for_each(|(&id, place)| place_of[id as usize] = place);
-        fit.ledger.households.iter().map(|household| place_of[household.id as usize]).collect()
     }
 }
 

@@ -3,13 +3,13 @@
 use super::ledger::{History, Ledger, Snapshot};
 use super::quantity::{Quantity, QuantityModel, Spender};
 use super::timing::{Fitter, Outlook, Timing, TimingModel, Unfit, Window};
-use crate::input::panel::{Brand, Calendar, Visit};
+use crate::input::panel::{Brand, Calendar, Purchases};
 use serde::{Deserialize, Serialize};
 
 /// A brand's purchases on the clock that a model counts by.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Buyers {
-    pub visits: Vec<Visit>,
+    pub purchases: Purchases,
     /// Each period's last tick.
     pub ends: Vec<u32>,
     pub ticks_per_period: f64,
@@ -52,9 +52,12 @@ pub struct Series {
 }
 
 /// Households with one history, and what is expected of each.
-pub struct Prospect<'a> {
-    pub history: &'a History,
-    pub outlook: Outlook,
+pub struct Prospect {
+    pub households: f64,
+    /// The tick of their first purchase.
+    pub joined: u32,
+    /// PACT.
+    pub active: f64,
     /// `DET·PQ` of them all.
     pub demand: f64,
 }
@@ -63,26 +66,21 @@ impl Buyers {
     /// The continuous models count days where the file has dates.
     pub fn new(brand: &Brand, calendar: &Calendar, model: TimingModel) -> Self {
         if model == TimingModel::BgBb || calendar.last_days.is_empty() {
-            let visits = brand.purchases.iter().map(|purchase| Visit {
-                household: purchase.household,
-                tick: purchase.period,
-                quantity: purchase.quantity,
-            });
             return Self {
-                visits: visits.collect(),
+                purchases: brand.purchases.clone(),
                 ends: (0..calendar.periods() as u32).collect(),
                 ticks_per_period: 1.0,
             };
         }
         Self {
-            visits: brand.days.clone(),
+            purchases: brand.days.clone(),
             ends: calendar.last_days.iter().map(|&day| day.into()).collect(),
             ticks_per_period: calendar.days_per_period(),
         }
     }
 
     pub fn ledger(&self) -> Ledger {
-        Ledger::new(self.visits.iter().copied())
+        Ledger::new(self.purchases.clone())
     }
 }
 
@@ -115,11 +113,11 @@ pub fn spenders(ledger: &Ledger, tick: u32, weights: Option<&[f64]>) -> Vec<Spen
 impl Sales {
     pub fn new(brand: &Brand, periods: usize) -> Self {
         let [mut buyers, mut quantity, mut revenue] = [(); 3].map(|()| vec![0.0; periods]);
-        for purchase in &brand.purchases {
-            buyers[purchase.period as usize] += 1.0;
-            quantity[purchase.period as usize] += purchase.quantity;
-            revenue[purchase.period as usize] += purchase.spend;
+        for purchase in &*brand.purchases {
+            buyers[purchase.tick as usize] += 1.0;
+            quantity[purchase.tick as usize] += purchase.quantity;
         }
+        brand.revenue.iter().for_each(|&(period, own)| revenue[period as usize] += own);
         let prices = quantity.iter().zip(&revenue).scan(None, |price, (&quantity, revenue)| {
             *price = (quantity > 0.0).then(|| revenue / quantity).or(*price);
             Some(*price)
@@ -150,9 +148,10 @@ impl Series {
         &self,
         ledger: &Ledger,
         weights: Option<&[f64]>,
-        mut summarise: impl FnMut(u32, &mut dyn Iterator<Item = Prospect>) -> T,
+        mut summarise: impl FnMut(&mut [Prospect]) -> T,
     ) -> Vec<Option<T>> {
         let (mut replay, mut series) = (ledger.replay(weights), Vec::with_capacity(self.ends.len()));
+        let mut prospects = Vec::new();
         // A run of periods with the same models shares one forecast.
         for run in self.models.chunk_by(|a, b| a == b) {
             let ends = &self.ends[series.len()..][..run.len()];
@@ -160,12 +159,17 @@ impl Series {
                 run[0].map(|models| (models.quantity, models.timing.forecast(ends[ends.len() - 1], self.window)));
             for &end in ends {
                 series.push(forecast.as_mut().map(|(quantity, forecast)| {
-                    let mut prospects = replay.until(end).histories.iter().map(|history| {
-                        let outlook = forecast.of(history);
-                        let each = quantity.predict(history.repeats + 1, history.quantity / history.households);
-                        Prospect { history, outlook, demand: history.households * outlook.purchases * each }
-                    });
-                    summarise(end, &mut prospects)
+                    prospects.clear();
+                    for alike in replay.until(end).histories.chunk_by(|a, b| a.repeats == b.repeats) {
+                        let (own, usual) = (quantity.reliability(alike[0].repeats + 1), quantity.mean());
+                        for history @ &History { households, observed, .. } in alike {
+                            let Outlook { active, purchases } = forecast.of(history);
+                            // Equation 4, summed over the households.
+                            let demand = purchases * (own * history.quantity + (1.0 - own) * usual * households);
+                            prospects.push(Prospect { households, joined: end - observed, active, demand });
+                        }
+                    }
+                    summarise(&mut prospects)
                 }));
             }
         }
@@ -173,10 +177,10 @@ impl Series {
     }
 
     pub fn demand(&self, ledger: &Ledger, weights: Option<&[f64]>) -> Vec<Option<Demand>> {
-        self.map(ledger, weights, |end, prospects| {
-            prospects.fold(Demand::default(), |sum, Prospect { history, demand, .. }| Demand {
+        self.map(ledger, weights, |prospects| {
+            prospects.iter().fold(Demand::default(), |sum, &Prospect { joined, demand, .. }| Demand {
                 quantity: sum.quantity + demand,
-                known_at_start: sum.known_at_start + if end - history.observed <= self.ends[0] { demand } else { 0.0 },
+                known_at_start: sum.known_at_start + if joined <= self.ends[0] { demand } else { 0.0 },
             })
         })
     }

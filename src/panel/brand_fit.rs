@@ -18,6 +18,8 @@ pub struct BrandFit {
     pub ledger: Ledger,
     pub sales: Sales,
     pub latest: Models,
+    /// As it stands after that fit.
+    pub fitter: Fitter,
     errors: ([Option<f64>; 4], [Option<f64>; 3]),
     shows_dropout: bool,
     /// Restated, and as known then.
@@ -41,13 +43,8 @@ impl BrandFit {
         let buyers = Buyers::new(&panel.brands[rank], &panel.calendar, assumptions.timing_model);
         let ledger = buyers.ledger();
         let snapshot = ledger.replay(None).until(buyers.ends[buyers.ends.len() - 1]).clone();
-        let latest = Models::fit(
-            &mut Fitter::new(assumptions.timing_model, buyers.ticks_per_period),
-            assumptions.quantity_model,
-            &ledger,
-            &snapshot,
-            None,
-        )?;
+        let mut fitter = Fitter::new(assumptions.timing_model, buyers.ticks_per_period);
+        let latest = Models::fit(&mut fitter, assumptions.quantity_model, &ledger, &snapshot, None)?;
         Ok(Self {
             rank,
             sales: Sales::new(&panel.brands[rank], panel.calendar.periods()),
@@ -56,6 +53,7 @@ impl BrandFit {
             buyers,
             ledger,
             latest,
+            fitter,
             demand: Default::default(),
             thirds: Memo::default(),
             customers: Memo::default(),

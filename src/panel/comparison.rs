@@ -12,9 +12,10 @@ use std::collections::BTreeMap;
 /// Step 0 to 2 tries a timing model, and 3 and 4 a quantity model.
 #[derive(Serialize, Deserialize)]
 pub struct Compare {
-    pub brand: Brand,
-    pub calendar: Calendar,
-    pub calibration_periods: usize,
+    /// By period, and on the continuous models' clock if that is another.
+    by_period: Buyers,
+    by_day: Option<Buyers>,
+    calibration_periods: usize,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -65,15 +66,29 @@ struct Split {
     known: Vec<Household>,
 }
 
+impl Compare {
+    pub fn new(brand: &Brand, calendar: &Calendar, calibration_periods: usize) -> Self {
+        let [by_period, by_day] =
+            [TimingModel::BgBb, TimingModel::BgNbd].map(|model| Buyers::new(brand, calendar, model));
+        Self { by_period, by_day: Some(by_day).filter(|_| !brand.days.is_empty()), calibration_periods }
+    }
+}
+
 impl Task for Compare {
     const NAME: &'static str = "compare";
+    const BATCH: usize = 1;
     type Outcome = ModelTrial;
 
     fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, ModelTrial)) {
         for &step in steps {
             let timing = TimingModel::ALL.get(step as usize).copied();
             let quantity = QuantityModel::ALL[(step as usize).saturating_sub(TIMING_TRIALS)];
-            let buyers = Buyers::new(&self.brand, &self.calendar, timing.unwrap_or_default());
+            let buyers = self
+                .by_day
+                .as_ref()
+                .filter(|_| timing.is_some_and(|model| model != TimingModel::BgBb))
+                .unwrap_or(&self.by_period)
+                .clone();
             let (ledger, tick) = (buyers.ledger(), buyers.ends[self.calibration_periods - 1]);
             let split = Split { known: ledger.households_at(tick), buyers, ledger, tick };
             let trial = timing.map_or_else(
@@ -110,10 +125,10 @@ impl Split {
         self.known.iter().for_each(|household| is_known[household.id as usize] = true);
         let later: Vec<u32> = self
             .buyers
-            .visits
+            .purchases
             .iter()
-            .filter(|visit| visit.tick > self.tick && is_known.get(visit.household as usize) == Some(&true))
-            .map(|visit| visit.tick)
+            .filter(|purchase| purchase.tick > self.tick && is_known.get(purchase.household as usize) == Some(&true))
+            .map(|purchase| purchase.tick)
             .collect();
         // The predicted curve is smooth, so a dozen points of it are enough.
         let stride = holdout.len().div_ceil(12);

@@ -58,14 +58,14 @@ pub const SLIPPING: std::ops::Range<f64> = 0.15..0.7;
 
 /// Demand from the third of households least likely to be active, the middle third and the top, in each period.
 pub fn thirds(series: &Series, ledger: &Ledger) -> Vec<Option<[f64; 3]>> {
-    series.map(ledger, None, |_, prospects| {
-        let mut ranked: Vec<[f64; 3]> =
-            prospects.map(|prospect| [prospect.outlook.active, prospect.history.households, prospect.demand]).collect();
-        ranked.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
-        let (third, mut passed, mut thirds) = (ranked.iter().map(|own| own[1]).sum::<f64>() / 3.0, 0.0, [0.0; 3]);
+    series.map(ledger, None, |ranked| {
+        ranked.sort_unstable_by(|a, b| a.active.total_cmp(&b.active));
+        let (third, mut passed, mut thirds) =
+            (ranked.iter().map(|own| own.households).sum::<f64>() / 3.0, 0.0, [0.0; 3]);
         // Households that tie across a boundary are shared out evenly.
-        for tied in ranked.chunk_by(|a, b| b[0] - a[0] < 1e-12) {
-            let [households, demand] = [1, 2].map(|k| tied.iter().map(|own| own[k]).sum::<f64>());
+        for tied in ranked.chunk_by(|a, b| b.active - a.active < 1e-12) {
+            let (households, demand) =
+                tied.iter().fold((0.0, 0.0), |sums, own| (sums.0 + own.households, sums.1 + own.demand));
             for (sum, index) in thirds.iter_mut().zip([0.0, 1.0, 2.0]) {
                 *sum += demand
                     * ((passed + households).min((index + 1.0) * third) - passed.max(index * third)).max(0.0)

@@ -1,7 +1,8 @@
 //! The data at a glance (the paper's Table 1), and brands taken together.
 
 use super::brand::Sales;
-use crate::input::panel::{Brand, DISPLAY, FEATURE, Purchase, REGULAR_PRICE, Visit};
+use crate::input::Panel;
+use crate::input::panel::{Brand, DISPLAY, FEATURE, Purchase, Purchases, REGULAR_PRICE};
 use crate::stats::{quantile, weighted_mean};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -58,7 +59,8 @@ pub fn regular_prices(brand: &Brand, sales: &Sales) -> Vec<f64> {
         .collect()
 }
 
-pub fn describe(brand: &Brand, periods: usize, category_quantity: f64) -> Description {
+pub fn describe(brand: &Brand, panel: &Panel, category_quantity: f64) -> Description {
+    let periods = panel.calendar.periods();
     let sales = Sales::new(brand, periods);
     let mean = |series: Vec<f64>| {
         weighted_mean(
@@ -66,13 +68,12 @@ pub fn describe(brand: &Brand, periods: usize, category_quantity: f64) -> Descri
         )
         .unwrap_or(0.0)
     };
-    let mut households: Vec<u32> = brand.purchases.iter().map(|purchase| purchase.household).collect();
-    households.sort_unstable();
-    households.dedup();
+    let mut has_bought = vec![false; panel.buyers()];
+    brand.purchases.iter().for_each(|purchase| has_bought[purchase.household as usize] = true);
     let quantity: f64 = sales.quantity.iter().sum();
     Description {
         name: brand.name.clone(),
-        households: households.len(),
+        households: has_bought.iter().filter(|&&has_bought| has_bought).count(),
         purchases: brand.purchases.len(),
         quantity_per_period: quantity / periods as f64,
         quantity_share: if quantity > 0.0 { quantity / category_quantity } else { 0.0 },
@@ -85,23 +86,9 @@ pub fn describe(brand: &Brand, periods: usize, category_quantity: f64) -> Descri
 
 /// Several brands as one. A household's purchases in one period become one, and marketing is weighted by quantity.
 pub fn merged<'a>(name: &str, brands: impl Iterator<Item = &'a Brand> + Clone, periods: usize) -> Brand {
-    let mut purchases: Vec<Purchase> = brands.clone().flat_map(|brand| &brand.purchases).copied().collect();
-    purchases.sort_unstable_by_key(|purchase| (purchase.period, purchase.household));
-    purchases.dedup_by(|next, kept| {
-        let is_same = (next.period, next.household) == (kept.period, kept.household);
-        if is_same {
-            (kept.quantity, kept.spend, kept.units) =
-                (kept.quantity + next.quantity, kept.spend + next.spend, kept.units + next.units);
-        }
-        is_same
-    });
-    let mut days: Vec<Visit> = brands.clone().flat_map(|brand| &brand.days).copied().collect();
-    days.sort_unstable_by_key(|day| (day.tick, day.household));
-    days.dedup_by(|next, kept| {
-        let is_same = (next.tick, next.household) == (kept.tick, kept.household);
-        kept.quantity += if is_same { next.quantity } else { 0.0 };
-        is_same
-    });
+    let (purchases, units) = together(brands.clone().map(|brand| (&brand.purchases[..], &brand.units[..])));
+    let (days, _) = together(brands.clone().map(|brand| (&brand.days[..], &[][..])));
+    let revenue = brands.clone().flat_map(|brand| &brand.revenue).copied().collect();
     let mut sums: BTreeMap<&str, Vec<[f64; 2]>> = BTreeMap::new();
     for brand in brands.filter(|brand| !brand.marketing.is_empty()) {
         let sold = Sales::new(brand, periods).quantity;
@@ -123,7 +110,35 @@ pub fn merged<'a>(name: &str, brands: impl Iterator<Item = &'a Brand> + Clone, p
     Brand {
         name: name.into(),
         purchases,
+        units,
         days,
+        revenue,
         marketing: sums.into_iter().map(|(name, sums)| (name.into(), means(sums))).collect(),
     }
+}
+
+/// Lists of purchases as one, with their units where they have any.
+fn together<'a>(lists: impl Iterator<Item = (&'a [Purchase], &'a [f32])>) -> (Purchases, Vec<f32>) {
+    let mut lists: Vec<_> = lists.collect();
+    let mut all = Vec::<Purchase>::with_capacity(lists.iter().map(|(own, _)| own.len()).sum());
+    let mut all_units = Vec::with_capacity(lists.iter().map(|(_, units)| units.len()).sum());
+    // Where each household's latest purchase stands.
+    let mut places = Vec::<usize>::new();
+    while let Some(tick) = lists.iter().filter_map(|(own, _)| Some(own.first()?.tick)).min() {
+        for (own, units) in &mut lists {
+            while let Some(purchase) = own.first().filter(|purchase| purchase.tick == tick) {
+                let (household, packs) = (purchase.household as usize, units.split_off_first().copied());
+                places.resize(places.len().max(household + 1), usize::MAX);
+                if all.get(places[household]).is_none_or(|latest| latest.tick != tick) {
+                    places[household] = all.len();
+                    all.push(Purchase { quantity: 0.0, ..*purchase });
+                    all_units.extend(packs.map(|_| 0.0));
+                }
+                all[places[household]].quantity += purchase.quantity;
+                packs.into_iter().for_each(|packs| all_units[places[household]] += packs);
+                *own = &own[1..];
+            }
+        }
+    }
+    (all.into(), all_units)
 }

@@ -54,8 +54,7 @@ impl PanelAnalysis {
     pub(super) fn add_trials(&self, result: &mut PanelResult, jobs: &mut Jobs) {
         let calibration_periods = result.assumptions.calibration_periods as usize;
         let mut trials = |rank: Option<usize>, brand: &Brand| {
-            let compare =
-                || Compare { brand: brand.clone(), calendar: self.panel.calendar.clone(), calibration_periods };
+            let compare = || Compare::new(brand, &self.panel.calendar, calibration_periods);
             let mut models = jobs
                 .finished("Comparing the models", &(rank, calibration_periods), TRIALS, compare)
                 .unwrap_or_default();
@@ -132,7 +131,7 @@ impl PanelAnalysis {
                 .collect();
             Validate {
                 households: FitHouseholds {
-                    shelves: Shelves::new(&brands, result.periods, panel.buyers),
+                    shelves: Shelves::new(&brands, result.periods, panel.buyers()),
                     as_in_paper: assumptions.paper_settings,
                 },
                 names: brands.iter().map(|brand| brand.name.clone()).collect(),
@@ -185,7 +184,7 @@ impl CustomerList<'_> {
         let mut quantities = vec![0.0; self.panel.calendar.periods()];
         let own =
             self.panel.brands[self.rank].purchases.iter().filter(|purchase| purchase.household == row.household.id);
-        own.for_each(|purchase| quantities[purchase.period as usize] = purchase.quantity);
+        own.for_each(|purchase| quantities[purchase.tick as usize] = purchase.quantity);
         Some(HouseholdStory {
             customer: self.customer(row),
             quantities,

@@ -84,7 +84,9 @@ impl Shelves {
         let stride = (households * periods).div_ceil(MOST_ROWS).max(1) as u32;
         let mut shoppers: BTreeMap<u32, Shopper> = BTreeMap::new();
         for (index, brand) in brands.iter().enumerate() {
-            for purchase in brand.purchases.iter().filter(|purchase| purchase.household % stride == 0) {
+            for (purchase, &units) in
+                brand.purchases.iter().zip(&brand.units).filter(|(purchase, _)| purchase.household % stride == 0)
+            {
                 let id = purchase.household;
                 let shopper = shoppers.entry(id).or_insert_with(|| Shopper {
                     id,
@@ -92,7 +94,7 @@ impl Shelves {
                     consumption: 0.0,
                     loyalty: vec![0.0; brands.len()],
                 });
-                shopper.purchases.push((purchase.period, index, purchase.units));
+                shopper.purchases.push((purchase.tick, index, units));
                 shopper.consumption += purchase.quantity / periods as f64;
                 shopper.loyalty[index] += 1.0;
             }

@@ -1,6 +1,6 @@
 //! A brand's purchase histories as they stood at each moment, with equal histories merged.
 
-use crate::input::panel::Visit;
+use crate::input::panel::{Purchase, Purchases};
 use crate::stats::random_effects::Groups;
 
 /// All the households with one history. Times are in ticks since their first purchase.
@@ -41,6 +41,8 @@ pub struct Household {
 /// Each purchase as a move from one group of equal histories to another. Worked out once, it replays quickly, with
 /// any weights on the households.
 pub struct Ledger {
+    purchases: Purchases,
+    /// One for each purchase.
     moves: Vec<Move>,
     groups: Vec<Group>,
     /// As they stand at the end, in order of first purchase.
@@ -50,11 +52,16 @@ pub struct Ledger {
 #[derive(Clone, Copy)]
 struct Move {
     household: u32,
-    /// Group 0 holds those who have not bought yet.
-    from: u32,
     to: u32,
-    old_mean: f64,
-    quantity: f64,
+}
+
+/// A household in the course of a replay.
+#[derive(Clone, Copy)]
+struct Standing {
+    /// Group 0 holds those who have not bought yet.
+    group: u32,
+    weight: f32,
+    mean: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,7 +74,7 @@ struct Group {
 /// A ledger being played forward.
 pub struct Replay<'a> {
     ledger: &'a Ledger,
-    weights: Option<&'a [f64]>,
+    households: Vec<Standing>,
     played: usize,
     /// For each group: households, and their mean quantities summed and squared.
     sums: Vec<[f64; 3]>,
@@ -77,6 +84,11 @@ pub struct Replay<'a> {
 }
 
 impl Household {
+    fn buy(&mut self, tick: u32, quantity: f64) {
+        (self.latest, self.purchases) = (tick, self.purchases + 1);
+        self.mean_quantity += (quantity - self.mean_quantity) / f64::from(self.purchases);
+    }
+
     pub fn history(&self, tick: u32) -> History {
         let (repeats, last, observed) = (self.purchases - 1, self.latest - self.first, tick - self.first);
         History { repeats, last, observed, households: 1.0, quantity: self.mean_quantity }
@@ -84,18 +96,18 @@ impl Household {
 }
 
 impl Ledger {
-    /// `visits` must be in order of time, with one at most for each household and tick.
-    pub fn new(visits: impl IntoIterator<Item = Visit>) -> Self {
-        let visits = visits.into_iter();
+    /// There must be one purchase at most for each household and tick.
+    pub fn new(purchases: Purchases) -> Self {
         let mut ledger = Self {
-            moves: Vec::with_capacity(visits.size_hint().0),
+            purchases: purchases.clone(),
+            moves: Vec::with_capacity(purchases.len()),
             groups: vec![Group::default()],
             households: Vec::new(),
         };
         let (mut index_of, mut group_of) = (Vec::<u32>::new(), Vec::<u32>::new());
         // Those who leave one group at one tick arrive in one group together, so no key is ever looked up.
         let mut successor = vec![0];
-        for Visit { household: id, tick, quantity } in visits {
+        for &Purchase { household: id, tick, quantity } in &*purchases {
             index_of.resize(index_of.len().max(id as usize + 1), u32::MAX);
             if index_of[id as usize] == u32::MAX {
                 index_of[id as usize] = ledger.households.len() as u32;
@@ -111,9 +123,9 @@ impl Ledger {
                 successor[from as usize] = to;
                 successor.push(0);
             }
-            ledger.moves.push(Move { household: index, from, to, old_mean: household.mean_quantity, quantity });
-            (household.latest, household.purchases, group_of[index as usize]) = (tick, household.purchases + 1, to);
-            household.mean_quantity += (quantity - household.mean_quantity) / f64::from(household.purchases);
+            ledger.moves.push(Move { household: index, to });
+            group_of[index as usize] = to;
+            household.buy(tick, quantity);
         }
         ledger.merge_equal_groups();
         ledger
@@ -132,17 +144,20 @@ impl Ledger {
             }
             renamed[index as usize] = merged.len() as u32 - 1;
         }
-        self.moves
-            .iter_mut()
-            .for_each(|step| (step.from, step.to) = (renamed[step.from as usize], renamed[step.to as usize]));
+        self.moves.iter_mut().for_each(|step| step.to = renamed[step.to as usize]);
         self.groups = merged;
     }
 
     /// `weights` are whole numbers, one for each of `households`.
-    pub fn replay<'a>(&'a self, weights: Option<&'a [f64]>) -> Replay<'a> {
+    pub fn replay(&self, weights: Option<&[f64]>) -> Replay<'_> {
+        let standing = |index: usize| Standing {
+            group: 0,
+            weight: weights.map_or(1.0, |weights| weights[index] as f32),
+            mean: 0.0,
+        };
         Replay {
             ledger: self,
-            weights,
+            households: (0..self.households.len()).map(standing).collect(),
             played: 0,
             sums: vec![[0.0; 3]; self.groups.len()],
             live: Vec::new(),
@@ -152,41 +167,45 @@ impl Ledger {
 
     /// The households that have bought by `tick`, as they stood then.
     pub fn households_at(&self, tick: u32) -> Vec<Household> {
-        let mut households =
-            self.households[..self.households.partition_point(|household| household.first <= tick)].to_vec();
-        for step in self.moves.iter().rev().take_while(|step| self.groups[step.to as usize].latest > tick) {
-            if let Some(household) = households.get_mut(step.household as usize) {
-                household.latest = self.groups[step.from as usize].latest;
-                (household.purchases, household.mean_quantity) = (household.purchases - 1, step.old_mean);
-            }
+        let known = &self.households[..self.households.partition_point(|household| household.first <= tick)];
+        if self.made_by(tick) == self.moves.len() {
+            return known.into();
+        }
+        let mut households: Vec<Household> =
+            known.iter().map(|household| Household { purchases: 0, mean_quantity: 0.0, ..*household }).collect();
+        for (step, purchase) in self.moves.iter().zip(&self.purchases[..self.made_by(tick)]) {
+            households[step.household as usize].buy(purchase.tick, purchase.quantity);
         }
         households
+    }
+
+    fn made_by(&self, tick: u32) -> usize {
+        self.purchases.partition_point(|purchase| purchase.tick <= tick)
     }
 }
 
 impl Replay<'_> {
     /// Plays on to the end of `tick`, which must not be earlier than the last one asked for.
     pub fn until(&mut self, tick: u32) -> &Snapshot {
-        let groups = &self.ledger.groups;
-        for step in self.ledger.moves[self.played..].iter().take_while(|step| groups[step.to as usize].latest <= tick) {
-            self.played += 1;
-            let weight = self.weights.map_or(1.0, |weights| weights[step.household as usize]);
+        let (Ledger { purchases, moves, groups, .. }, end) = (self.ledger, self.ledger.made_by(tick));
+        for (step, &Purchase { quantity, .. }) in moves[self.played..end].iter().zip(&purchases[self.played..end]) {
+            let household = &mut self.households[step.household as usize];
+            let (before, weight) = (*household, f64::from(household.weight));
             if weight == 0.0 {
                 continue;
             }
             let repeats = groups[step.to as usize].repeats as usize;
-            let mean = step.old_mean + (step.quantity - step.old_mean) / (repeats + 1) as f64;
-            self.snapshot.within += weight * (step.quantity - step.old_mean) * (step.quantity - mean);
+            let mean = before.mean + (quantity - before.mean) / (repeats + 1) as f64;
+            (household.group, household.mean) = (step.to, mean);
+            self.snapshot.within += weight * (quantity - before.mean) * (quantity - mean);
             if self.sums[step.to as usize][0] == 0.0 {
                 self.live.resize_with(self.live.len().max(repeats + 1), Vec::new);
                 self.live[repeats].push(step.to);
             }
-            for (group, weight, mean) in [(step.from, -weight, step.old_mean), (step.to, weight, mean)] {
-                let [households, sum, squares] = &mut self.sums[group as usize];
-                (*households, *sum, *squares) =
-                    (*households + weight, *sum + weight * mean, *squares + weight * mean * mean);
-            }
+            add(&mut self.sums[before.group as usize], -weight, before.mean);
+            add(&mut self.sums[step.to as usize], weight, mean);
         }
+        self.played = end;
         self.take_stock(tick);
         &self.snapshot
     }
@@ -197,22 +216,19 @@ impl Replay<'_> {
         snapshot.histories.clear();
         snapshot.quantities.clear();
         for (row, size) in live.iter_mut().zip(1..) {
-            let mut totals = [0.0; 3];
-            row.retain(|&index| {
-                let (Group { repeats, first, latest }, own @ [households, quantity, _]) =
-                    (ledger.groups[index as usize], sums[index as usize]);
+            let (mut totals, mut kept) = ([0.0; 3], 0);
+            for place in 0..row.len() {
+                let index = row[place];
+                let [households, quantity, squares] = sums[index as usize];
                 if households > 0.0 {
-                    snapshot.histories.push(History {
-                        repeats,
-                        last: latest - first,
-                        observed: tick - first,
-                        households,
-                        quantity,
-                    });
-                    totals = std::array::from_fn(|index| totals[index] + own[index]);
+                    let Group { repeats, first, latest } = ledger.groups[index as usize];
+                    let (last, observed) = (latest - first, tick - first);
+                    snapshot.histories.push(History { repeats, last, observed, households, quantity });
+                    totals = [totals[0] + households, totals[1] + quantity, totals[2] + squares];
+                    (row[kept], kept) = (index, kept + 1);
                 }
-                households > 0.0
-            });
+            }
+            row.truncate(kept);
             if let [count @ (1.0..), sum, squares] = totals {
                 snapshot.quantities.push(Groups {
                     size: f64::from(size),
@@ -223,6 +239,10 @@ impl Replay<'_> {
             }
         }
     }
+}
+
+fn add([households, sum, squares]: &mut [f64; 3], weight: f64, mean: f64) {
+    (*households, *sum, *squares) = (*households + weight, *sum + weight * mean, *squares + weight * mean * mean);
 }
 
 impl Snapshot {

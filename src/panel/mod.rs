@@ -26,12 +26,12 @@ pub use settings::{Assumptions, ComparisonSettings, Forever, Horizon, PAPER_MARG
 use crate::jobs::{Order, Packed};
 
 /// Runs `order` if it is for one of the panel's tasks.
-pub fn work(order: &Order, deliver: &mut dyn FnMut(u32, Packed)) {
-    order.run_as::<tasks::Refit>(deliver);
-    order.run_as::<tasks::Resample>(deliver);
-    order.run_as::<comparison::Compare>(deliver);
-    order.run_as::<promotion::Lasting>(deliver);
-    order.run_as::<promotion::Bootstrap>(deliver);
-    order.run_as::<promotion::Placebo>(deliver);
-    order.run_as::<validation::Validate>(deliver);
+pub fn work(order: &Order, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
+    order.run_as::<tasks::Refit>(inputs, deliver);
+    order.run_as::<tasks::Resample>(inputs, deliver);
+    order.run_as::<comparison::Compare>(inputs, deliver);
+    order.run_as::<promotion::Lasting>(inputs, deliver);
+    order.run_as::<promotion::Bootstrap>(inputs, deliver);
+    order.run_as::<promotion::Placebo>(inputs, deliver);
+    order.run_as::<validation::Validate>(inputs, deliver);
 }

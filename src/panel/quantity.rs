@@ -66,7 +66,7 @@ impl QuantityModel {
 }
 
 impl Quantity {
-    /// PQ. It is linear in `mean`, so it also serves for a group of households with the same number of purchases.
+    /// PQ.
     pub fn predict(&self, purchases: u32, mean: f64) -> f64 {
         let own = self.reliability(purchases);
         own * mean + (1.0 - own) * self.mean()

@@ -146,11 +146,11 @@ impl Assumptions {
                 format!("it must be from 1 to the file's {periods} periods"),
             );
         }
-        let panel_size = shared::PEOPLE.or("panelSize", settings.panel_size, panel.buyers as f64)?;
-        if panel_size < panel.buyers as f64 {
+        let panel_size = shared::PEOPLE.or("panelSize", settings.panel_size, panel.buyers() as f64)?;
+        if panel_size < panel.buyers() as f64 {
             return refuse(
                 format!("panelSize cannot be {panel_size}"),
-                format!("the file itself holds {} households", panel.buyers),
+                format!("the file itself holds {} households", panel.buyers()),
             );
         }
         let calibration_periods = Extra::settings(&settings.compare_models)

@@ -19,16 +19,18 @@ pub struct Refit {
 #[derive(Serialize, Deserialize)]
 pub struct Resample {
     pub buyers: Buyers,
-    pub latest: Models,
+    pub fitter: Fitter,
+    pub quantity: QuantityModel,
     pub series: Series,
-    /// Each of the brand's households' place among the panel's, so that every brand sees the same draw.
-    pub places: Vec<u32>,
+
     pub panel_size: usize,
     pub seed: u32,
 }
 
 impl Task for Refit {
     const NAME: &'static str = "refit";
+    /// Each fit starts from the one before.
+    const BATCH: usize = usize::MAX;
     type Outcome = Option<Models>;
 
     fn run(&self, periods: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
@@ -43,34 +45,26 @@ impl Task for Refit {
 
 impl Task for Resample {
     const NAME: &'static str = "resample";
+    const BATCH: usize = 20;
     /// Empty where the draw could not be fitted.
     type Outcome = Vec<Demand>;
 
     fn run(&self, draws: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
         let (ledger, end) = (self.buyers.ledger(), self.series.ends[self.series.ends.len() - 1]);
-        let mut fitter = Fitter::new(self.latest.timing.model, self.buyers.ticks_per_period);
-        // Only its peaks are wanted: without any, every draw comes back empty.
-        fitter.fit(ledger.replay(None).until(end)).ok();
         for &draw in draws {
+            // Every brand sees the same draw of the panel.
             let times = Dice::for_draw(self.seed, draw).resample(self.panel_size);
-            let weights: Vec<f64> = self.places.iter().map(|&place| times[place as usize]).collect();
-            let mut replay = ledger.replay(Some(&weights));
-            let snapshot = replay.until(end);
+            let weights: Vec<f64> = ledger.households.iter().map(|household| times[household.id as usize]).collect();
+            let weights = Some(&weights[..]);
             let models = Models::fit(
-                &mut fitter.for_resample(),
-                self.latest.quantity.model(),
+                &mut self.fitter.clone(),
+                self.quantity,
                 &ledger,
-                snapshot,
-                Some(&weights),
+                ledger.replay(weights).until(end),
+                weights,
             );
-            deliver(
-                draw,
-                models
-                    .map(|models| {
-                        self.series.restated(models).demand(&ledger, Some(&weights)).into_iter().flatten().collect()
-                    })
-                    .unwrap_or_default(),
-            );
+            let demand = models.map(|models| self.series.restated(models).demand(&ledger, weights)).unwrap_or_default();
+            deliver(draw, demand.into_iter().flatten().collect());
         }
     }
 }

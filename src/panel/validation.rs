@@ -58,6 +58,7 @@ const TRIALS: usize = 5;
 
 impl Task for Validate {
     const NAME: &'static str = "validate";
+    const BATCH: usize = 1;
     type Outcome = HouseholdModel;
 
     fn run(&self, _: &[u32], deliver: &mut dyn FnMut(u32, HouseholdModel)) {

@@ -1,6 +1,6 @@
 //! The two one-click examples.
 
-use super::{Kind, Settings, Upload};
+use super::{Kind, NamedBytes, Settings};
 use crate::assumptions::PerBrand;
 use crate::panel::PanelSettings;
 use crate::simulate::{PanelMarket, SurveyMarket};
@@ -8,7 +8,7 @@ use crate::survey::{Initiative, Judgement, ResponseCurve, SurveySettings};
 
 pub const EXAMPLE_SEED: u32 = 1;
 
-pub fn file(kind: Kind, seed: u32) -> Upload {
+pub fn file(kind: Kind, seed: u32) -> NamedBytes {
     match kind {
         Kind::Survey => (name(kind, seed, ".csv"), SurveyMarket::airline(seed).csv().into()),
         Kind::Panel => (name(kind, seed, ".csv"), PanelMarket::grocery(seed).csv().into()),
@@ -16,7 +16,7 @@ pub fn file(kind: Kind, seed: u32) -> Upload {
 }
 
 /// The parameters that the file was simulated from.
-pub fn truth(kind: Kind, seed: u32) -> Upload {
+pub fn truth(kind: Kind, seed: u32) -> NamedBytes {
     let json = if kind == Kind::Survey {
         serde_json::to_vec_pretty(&SurveyMarket::airline(seed))
     } else {

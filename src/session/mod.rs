@@ -11,7 +11,7 @@ pub use protocol::*;
 
 use crate::export::{deck, templates, text, workbook};
 use crate::input::{Source, Table};
-use crate::jobs::{Jobs, Order, Packed};
+use crate::jobs::{Jobs, Packed};
 use crate::panel::PanelAnalysis;
 use crate::problem::{Problem, Result};
 use crate::report::{self, Section, Topic, Writer, scenarios};
@@ -32,12 +32,9 @@ enum Analysis {
     Panel(Box<PanelAnalysis>),
 }
 
-/// A file's name and content.
-pub type Upload = (String, Vec<u8>);
-
 impl Session {
     /// Returns the last reply. Any before it go to `tell`.
-    pub fn handle(&mut self, request: Request, files: Vec<Upload>, tell: &mut dyn FnMut(Reply)) -> Reply {
+    pub fn handle(&mut self, request: Request, files: Vec<NamedBytes>, tell: &mut dyn FnMut(Reply)) -> Reply {
         let reply = match request {
             Request::Open { mapping, settings } => self.open(files, &mapping, *settings, tell),
             Request::OpenExample { mapping, seed, settings } => {
@@ -53,7 +50,11 @@ impl Session {
             }
             Request::Show { settings, topic, focus, workers } => {
                 self.jobs.defer_to(workers);
-                self.show(&settings, topic, &focus).map(|page| Reply::Shown(Box::new(page), self.jobs.take_tickets()))
+                self.show(&settings, topic, &focus).map(|page| {
+                    let (tickets, inputs) = self.jobs.take_tickets();
+                    inputs.into_iter().for_each(|inputs| tell(Reply::File(("inputs".into(), inputs.0))));
+                    Reply::Shown(Box::new(page), tickets)
+                })
             }
             Request::Lesson(george) => Ok(Reply::Taught(Box::new(report::lesson::section(&george)))),
             Request::Absorb(key, outcomes) => {
@@ -61,17 +62,23 @@ impl Session {
                 Ok(Reply::Done)
             }
             Request::Work(order) => {
-                work(&order, &mut |step, outcome| tell(Reply::Outcomes(vec![(step, outcome)])));
+                let inputs = Packed(files.into_iter().next().unwrap_or_default().1);
+                for work in [crate::panel::work, crate::survey::work] {
+                    work(&order, &inputs, &mut |step, outcome| tell(Reply::Outcomes(vec![(step, outcome)])));
+                }
                 Ok(Reply::Done)
             }
-            Request::Export(export) => self.export(&export).map(|(name, bytes)| Reply::File(Download { name, bytes })),
+            Request::Export(export) => self.export(&export).map(|file| {
+                tell(Reply::File(file));
+                Reply::Done
+            }),
         };
         reply.unwrap_or_else(Reply::Refused)
     }
 
     fn open(
         &mut self,
-        files: Vec<Upload>,
+        files: Vec<NamedBytes>,
         mapping: &Mapping,
         settings: Settings,
         tell: &mut dyn FnMut(Reply),
@@ -151,7 +158,7 @@ impl Session {
         Ok(Page { topic, sections, facts: last.ok_or_else(nothing_open)? })
     }
 
-    fn export(&mut self, export: &Export) -> Result<Upload> {
+    fn export(&mut self, export: &Export) -> Result<NamedBytes> {
         let stem = self.table.file.rsplit_once('.').map_or(self.table.file.as_str(), |(stem, _)| stem);
         let named = |ending: &str| format!("{stem}{ending}");
         let working = self.working.as_mut().ok_or_else(nothing_open);
@@ -203,11 +210,6 @@ impl Analysis {
 
 fn nothing_open() -> Problem {
     Problem::new("no analysis is open", "open a file or an example")
-}
-
-fn work(order: &Order, deliver: &mut dyn FnMut(u32, Packed)) {
-    crate::panel::work(order, deliver);
-    crate::survey::work(order, deliver);
 }
 
 /// Drops from a setting the brands that the data no longer has.

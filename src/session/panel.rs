@@ -33,7 +33,7 @@ pub fn read(
         let span = if first == "1" { String::new() } else { format!(", from {first} to {last}") };
         let summary = format!(
             "{} bought{brands} over {}{span}.",
-            counted(panel.buyers, "household"),
+            counted(panel.buyers(), "household"),
             counted(calendar.periods(), calendar.unit_name())
         );
         let mut analysis = PanelAnalysis::new(panel);
@@ -51,7 +51,7 @@ fn fitted_to(panel: &Panel, mut settings: PanelSettings) -> PanelSettings {
     [&mut settings.margin, &mut settings.marketing_cost].into_iter().for_each(|setting| keep_brands(setting, &brands));
     settings.brands.take_if(|chosen| !chosen.iter().all(|brand| brands.contains(brand)));
     settings.warm_up_periods.take_if(|&mut warm_up| warm_up > periods);
-    settings.panel_size.take_if(|&mut size| size < panel.buyers as f64);
+    settings.panel_size.take_if(|&mut size| size < panel.buyers() as f64);
     settings.compare_models.take_if(|own| matches!(own, Extra::With(own) if own.calibration_periods >= Some(periods)));
     if let Some(Extra::With(promotion)) = &mut settings.promotion {
         promotion.variable.take_if(|name| !panel.marketing_names().contains(name));

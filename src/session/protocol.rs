@@ -92,6 +92,7 @@ pub enum Request {
     },
     Lesson(George),
     Absorb(Key, Vec<(u32, Packed)>),
+    /// With the job's inputs in a file beside it.
     Work(Order),
     Export(Export),
 }
@@ -137,19 +138,18 @@ pub enum Reply {
     Outcomes(Vec<(u32, Packed)>),
     /// The settings are those in force, without what the data no longer has.
     Read(Box<Data>, Box<Settings>),
+    /// After a file of inputs for each ticket that has orders.
     Shown(Box<Page>, Vec<Ticket>),
     Taught(Box<Section>),
-    File(Download),
     Refused(Refusal),
     Done,
+    /// More follows. It travels as a browser's file, which the page passes on unread.
+    #[serde(skip)]
+    File(NamedBytes),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Download {
-    pub name: String,
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
-}
+/// A file's name and content.
+pub type NamedBytes = (String, Vec<u8>);
 
 /// The content of the Data section.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -315,6 +315,6 @@ impl Facts {
 
 impl Reply {
     pub fn is_last(&self) -> bool {
-        !matches!(self, Self::Stage(_) | Self::Outcomes(_))
+        !matches!(self, Self::Stage(_) | Self::Outcomes(_) | Self::File(_))
     }
 }

@@ -1,6 +1,7 @@
 //! `Σ rrᵀ` over a stream of rows: the kernel of every covariance and Hessian.
 
 use nalgebra::DMatrix;
+use wide::f64x4;
 
 const TILE: usize = 4;
 /// Rows held before they are multiplied: enough to fill the registers, few enough to stay in cache.
@@ -40,18 +41,14 @@ impl Gram {
         let rows = self.batch[..self.filled * self.stride].as_chunks::<TILE>().0;
         for down in 0..tiles {
             for across in down..tiles {
-                let mut tile = [[0.0; TILE]; TILE];
+                let mut tile = [f64x4::ZERO; TILE];
                 for row in rows.chunks_exact(tiles) {
-                    let (left, right) = (row[down], row[across]);
-                    for i in 0..TILE {
-                        for j in 0..TILE {
-                            tile[i][j] += left[i] * right[j];
-                        }
-                    }
+                    let ([a, b, c, d], right) = (row[down], f64x4::new(row[across]));
+                    tile = [tile[0] + right * a, tile[1] + right * b, tile[2] + right * c, tile[3] + right * d];
                 }
-                for (i, line) in tile.iter().enumerate() {
+                for (i, line) in tile.into_iter().enumerate() {
                     let sums = &mut self.upper[(down * TILE + i) * self.stride + across * TILE..];
-                    sums.iter_mut().zip(line).for_each(|(sum, value)| *sum += value);
+                    sums.iter_mut().zip(line.as_array()).for_each(|(sum, value)| *sum += value);
                 }
             }
         }

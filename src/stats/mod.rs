@@ -18,16 +18,15 @@ pub mod special;
 pub mod var;
 pub mod varimax;
 
-/// `Σ aᵢbᵢ`, in four running sums so that it compiles to SIMD.
+use wide::f64x4;
+
+/// `Σ aᵢbᵢ`.
+#[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
-    let mut sums = [0.0; 4];
-    for (a, b) in a_blocks.iter().zip(b_blocks) {
-        for lane in 0..4 {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+    let sums = a_blocks.iter().zip(b_blocks).fold(f64x4::ZERO, |sums, (a, b)| sums + f64x4::new(*a) * f64x4::new(*b));
+    let [p, q, r, s] = sums.to_array();
+    p + q + r + s + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
 /// The weighted mean of `(weight, value)` pairs, skipping values that are NaN (missing).

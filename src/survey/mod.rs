@@ -30,7 +30,7 @@ pub use settings::{
 use crate::jobs::{Order, Packed};
 
 /// Runs `order` if it is for one of the survey's tasks.
-pub fn work(order: &Order, deliver: &mut dyn FnMut(u32, Packed)) {
-    order.run_as::<checks::RunChecks>(deliver);
-    order.run_as::<segments::FitSegments>(deliver);
+pub fn work(order: &Order, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
+    order.run_as::<checks::RunChecks>(inputs, deliver);
+    order.run_as::<segments::FitSegments>(inputs, deliver);
 }

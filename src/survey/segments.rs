@@ -47,6 +47,7 @@ pub struct SegmentFit {
 
 impl Task for FitSegments {
     const NAME: &'static str = "segments";
+    const BATCH: usize = 2;
     type Outcome = SegmentFit;
 
     fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, SegmentFit)) {

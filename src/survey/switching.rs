@@ -2,6 +2,8 @@
 //!
 //! Row j is the softmax of `u_k + [j = k]·bonus_k`. That is diagonal plus rank one, so a step costs O(brands).
 
+use nalgebra::{DMatrix, DVector};
+
 /// Room for one respondent's chain, reused from one to the next.
 pub struct Chain {
     brands: Vec<Link>,
@@ -80,6 +82,8 @@ impl Chain {
     pub fn expected_purchases(&mut self, schedules: &mut [Schedule], totals: &mut [f64]) {
         totals.fill(0.0);
         let longest = schedules.iter().map(|schedule| schedule.purchases).max().unwrap_or(0);
+        // About as many steps as a leap to the end costs.
+        let patience = 32 + 8 * self.brands.len().pow(2) as u32;
         for made in 1..=longest {
             for ((total, schedule), link) in totals.iter_mut().zip(&mut *schedules).zip(&self.brands) {
                 if schedule.purchases > 0 {
@@ -99,6 +103,34 @@ impl Chain {
                     .for_each(|((total, schedule), link)| *total += link.chance * schedule.sum(1.0));
                 break;
             }
+            if made == patience && longest > 2 * patience {
+                return self.leap(schedules, totals);
+            }
+        }
+    }
+
+    /// Adds all that is left of `schedules` by squaring M, for a chain that is both long and slow to settle.
+    fn leap(&self, schedules: &mut [Schedule], totals: &mut [f64]) {
+        let count = self.brands.len();
+        let mut power = DMatrix::from_fn(count, count, |from, to| self.transition(from, to));
+        // Column j holds `Σ ratio_jᵗ·Mᵗ·e_j`: over the 2ᵏ purchases that `power` spans, and over those counted so far.
+        let (mut span, mut counted) = (DMatrix::identity(count, count), DMatrix::zeros(count, count));
+        let mut later = DVector::zeros(count);
+        while schedules.iter().any(|schedule| schedule.purchases > 0) {
+            for (brand, schedule) in schedules.iter_mut().enumerate() {
+                if schedule.purchases % 2 == 1 {
+                    later.copy_from(&span.column(brand));
+                    later.gemv(schedule.ratio, &power, &counted.column(brand), 1.0);
+                    counted.set_column(brand, &later);
+                }
+                later.copy_from(&span.column(brand));
+                span.column_mut(brand).gemv(schedule.ratio, &power, &later, 1.0);
+                (schedule.ratio, schedule.purchases) = (schedule.ratio * schedule.ratio, schedule.purchases / 2);
+            }
+            power = &power * &power;
+        }
+        for ((total, schedule), own) in totals.iter_mut().zip(schedules).zip(counted.column_iter()) {
+            *total += schedule.first * own.iter().zip(&self.brands).map(|(sum, link)| sum * link.chance).sum::<f64>();
         }
     }
 
@@ -113,5 +145,30 @@ impl Schedule {
     pub fn sum(self, retention: f64) -> f64 {
         let (log, count) = ((self.ratio * retention).max(f64::MIN_POSITIVE).ln(), f64::from(self.purchases));
         self.first * if log == 0.0 { count } else { (log * count).exp_m1() / log.exp_m1() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With two brands, `P(A at t) = π + (1 − π)·λᵗ`, where λ is the sum of the two chances of staying, less 1.
+    #[test]
+    fn a_long_sticky_chain_has_its_closed_form() {
+        let mut chain = Chain::new(2);
+        chain.reset(|brand| [[1.0, 9_999.0, 1.0], [1.0, 2_499.0, 0.0]][brand]);
+        let (settled, fading) = (0.8, 1.0 - 1e-4 - 4e-4);
+        let schedules =
+            [(0.9999, 30_001), (1.0001, 7_654)].map(|(ratio, purchases)| Schedule { first: 0.5, ratio, purchases });
+        let mut totals = [0.0; 2];
+        chain.expected_purchases(&mut schedules.clone(), &mut totals);
+        let expected = [
+            settled * schedules[0].sum(1.0) + (1.0 - settled) * schedules[0].sum(fading),
+            (1.0 - settled) * (schedules[1].sum(1.0) - schedules[1].sum(fading)),
+        ];
+        assert!(
+            totals.iter().zip(expected).all(|(total, expected)| (total / expected - 1.0).abs() < 1e-9),
+            "{totals:?}"
+        );
     }
 }

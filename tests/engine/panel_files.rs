@@ -75,10 +75,7 @@ fn months_are_calendar_months() {
         json!({ "period": "month" }),
     );
     assert_eq!(data.calendar.labels, ["2024-01", "2024-02", "2024-03"]);
-    assert_eq!(
-        data.brands[0].purchases.iter().map(|purchase| (purchase.period, purchase.spend)).collect::<Vec<_>>(),
-        [(0, 1.0), (1, 1.0), (2, 2.0)]
-    );
+    assert_eq!(data.brands[0].revenue, [(0, 1.0), (1, 1.0), (2, 2.0)]);
 }
 
 #[test]

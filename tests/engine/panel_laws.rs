@@ -138,7 +138,7 @@ fn feature_can_be_the_shocked_variable() {
 fn the_household_models_elasticity_is_its_own_derivative() {
     let data = read_panel(grocery(500, 60), json!({}));
     let households = FitHouseholds {
-        shelves: Shelves::new(&data.brands.iter().collect::<Vec<_>>(), 60, data.buyers),
+        shelves: Shelves::new(&data.brands.iter().collect::<Vec<_>>(), 60, data.buyers()),
         as_in_paper: false,
     };
     let (fit, shelves) = (households.fit().unwrap(), &households.shelves);

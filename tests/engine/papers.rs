@@ -79,13 +79,15 @@ fn the_donor_who_gave_every_year() {
 #[test]
 fn the_cdnow_gamma_gamma_fit() {
     let Some(file) = reference("cdnow.csv") else { return };
-    let panel = read_panel(file, json!({ "period": "day" }));
+    // Without its quantities, each purchase is measured by its spend.
+    let panel =
+        read_panel(String::from_utf8(file).unwrap().replacen("quantity", "note", 1), json!({ "period": "day" }));
     let mut spends = std::collections::BTreeMap::<u32, Vec<f64>>::new();
     panel.brands[0]
         .purchases
         .iter()
-        .filter(|purchase| purchase.period < 273)
-        .for_each(|purchase| spends.entry(purchase.household).or_default().push(purchase.spend));
+        .filter(|purchase| purchase.tick < 273)
+        .for_each(|purchase| spends.entry(purchase.household).or_default().push(purchase.quantity));
     let repeats = spends.values().map(|spends| &spends[1..]).filter(|repeats| !repeats.is_empty());
     let fit = GammaGamma::fit(
         repeats

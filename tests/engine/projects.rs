@@ -1,10 +1,10 @@
 //! Project files, and the session that the page's worker runs.
 
 use crate::support::*;
-use customer_equity::jobs::{Packed, Ticket, Workers};
+use customer_equity::jobs::{Packed, Workers};
 use customer_equity::report::Topic;
 use customer_equity::session::{
-    Data, EXAMPLE_SEED, Export, Kind, Mapping, Page, Reply, Request, Session, Settings, project,
+    Data, EXAMPLE_SEED, Export, Kind, Mapping, NamedBytes, Page, Reply, Request, Session, Settings, project,
 };
 
 pub struct Desk {
@@ -39,36 +39,43 @@ impl Desk {
             .0
     }
 
-    pub fn ask(&mut self, request: Request) -> Reply {
+    /// The last reply, and the files before it.
+    pub fn ask(&mut self, request: Request) -> (Reply, Vec<NamedBytes>) {
+        let mut files = Vec::new();
         // Packed and opened, as between the page and its worker.
-        let reply = self.session.handle(Packed::new(&request).open().unwrap(), Vec::new(), &mut drop);
-        Packed::new(&reply).open().unwrap()
+        let reply = self.session.handle(Packed::new(&request).open().unwrap(), Vec::new(), &mut |reply| {
+            if let Reply::File(file) = reply {
+                files.push(file)
+            }
+        });
+        (Packed::new(&reply).open().unwrap(), files)
     }
 
-    /// The finished page, with its jobs run `idle` at a time in other sessions, each of which stops after `most` steps.
-    pub fn try_show(&mut self, topic: Topic, idle: usize, most: usize) -> Option<Page> {
+    /// The finished page, with its jobs started `room` at a time. Their orders run last first, each in a session of
+    /// its own that stops after `most` steps.
+    pub fn try_show(&mut self, topic: Topic, room: usize, most: usize) -> Option<Page> {
         loop {
             let request = Request::Show {
                 settings: Box::new(self.settings.clone()),
                 topic,
                 focus: Default::default(),
-                workers: Workers { idle, taken: Vec::new() },
+                workers: Workers { room, taken: Vec::new() },
             };
-            let Reply::Shown(page, tickets) = self.ask(request) else { return None };
-            if tickets.is_empty() || idle == 0 {
+            let (Reply::Shown(page, tickets), inputs) = self.ask(request) else { return None };
+            if tickets.is_empty() || room == 0 {
                 return Some(*page);
             }
-            for Ticket { key, order, .. } in tickets {
-                let mut outcomes = Vec::new();
-                order.map(|order| {
-                    Session::default().handle(Request::Work(order), Vec::new(), &mut |reply| {
+            for (ticket, inputs) in tickets.into_iter().filter(|ticket| !ticket.orders.is_empty()).zip(inputs) {
+                for order in ticket.orders.into_iter().rev() {
+                    let mut outcomes = Vec::new();
+                    Session::default().handle(Request::Work(order), vec![inputs.clone()], &mut |reply| {
                         if let Reply::Outcomes(more) = reply {
                             outcomes.extend(more)
                         }
-                    })
-                });
-                outcomes.truncate(most);
-                self.ask(Request::Absorb(key, outcomes));
+                    });
+                    outcomes.truncate(most);
+                    self.ask(Request::Absorb(ticket.key, outcomes));
+                }
             }
         }
     }
@@ -78,8 +85,7 @@ impl Desk {
     }
 
     pub fn export(&mut self, export: Export) -> Vec<u8> {
-        let Reply::File(file) = self.ask(Request::Export(export)) else { panic!("no file") };
-        file.bytes
+        self.ask(Request::Export(export)).1.remove(0).1
     }
 
     pub fn save(&mut self) -> Vec<u8> {

@@ -14,8 +14,9 @@ extern "C" {
     #[wasm_bindgen(js_name = takeUpdate)]
     pub fn take_update();
 
+    /// `content` is a file, bytes or text.
     #[wasm_bindgen(js_name = saveFile)]
-    pub fn save_file(name: &str, bytes: &[u8]);
+    pub fn save_file(name: &str, content: &JsValue);
 
     /// Gives a `Uint8Array`.
     #[wasm_bindgen(catch, js_name = svgToPng)]
@@ -38,9 +39,9 @@ extern "C" {
     #[wasm_bindgen(js_name = canKeep)]
     pub fn can_keep() -> bool;
 
-    /// `project` is empty if only the settings have changed.
+    /// There is no `project` if only the settings have changed.
     #[wasm_bindgen(catch, js_name = keepWork)]
-    pub async fn keep_work(name: &str, project: &[u8], settings: &[u8]) -> Result<(), JsValue>;
+    pub async fn keep_work(name: &str, project: Option<File>, settings: &File) -> Result<(), JsValue>;
 
     /// Gives `{ id, name, savedAt }` for each analysis kept.
     #[wasm_bindgen(catch, js_name = listKept)]

@@ -16,9 +16,9 @@ pub struct Lines<'a> {
     pub calendar: Calendar,
     pub brands: Vec<String>,
     pub sorted: Vec<Line>,
-    pub household: &'a Column,
+    household: &'a Column,
     /// The household that each of that column's codes stands for.
-    pub household_of: Vec<u32>,
+    household_of: Vec<u32>,
     pub names: Cells,
     pub quantity: Option<Amounts<'a>>,
     pub units: Option<Amounts<'a>>,
@@ -60,8 +60,14 @@ impl Line {
 }
 
 impl<'a> Amounts<'a> {
+    #[inline]
     pub fn at(&self, row: usize) -> f64 {
         self.values[self.codes[row] as usize]
+    }
+
+    /// Lines of one period lie all over the file, and a loop this short fetches many of them at once.
+    pub fn of(&self, lines: &[Line]) -> Vec<f64> {
+        lines.iter().map(|line| self.at(line.row())).collect()
     }
 
     /// Reads `column`, adding each of `rows` that holds no number to `bad_cells`.
@@ -151,6 +157,10 @@ impl<'a> Lines<'a> {
             is_unit_price: !mapping.has(Role::Spend),
             marketing,
         })
+    }
+
+    pub fn households(&self, lines: &[Line]) -> Vec<u32> {
+        lines.iter().map(|line| self.household_of[self.household.cells.codes[line.row()] as usize]).collect()
     }
 }
 

@@ -17,46 +17,42 @@ use super::reading::Reading;
 use crate::problem::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A panel that is ready to fit. Only [`read`] makes one.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Panel {
     pub calendar: Calendar,
     /// By falling revenue.
     pub brands: Vec<Brand>,
-    /// Each household's name, by its number.
+    /// The name of each household that made a purchase. They are numbered by name, so row order changes nothing.
     pub households: Cells,
-    /// How many households made a purchase.
-    pub buyers: usize,
     /// Without quantities, spend stands in for quantity and every price is 1.
     pub has_quantity: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Brand {
     pub name: String,
-    /// In order of period.
-    pub purchases: Vec<Purchase>,
+    /// Period by period.
+    pub purchases: Purchases,
+    /// The packs in each of those.
+    pub units: Vec<f32>,
     /// In a file with dates: the same purchases, day by day.
-    pub days: Vec<Visit>,
+    pub days: Purchases,
+    /// For the periods with sales.
+    pub revenue: Vec<(u32, f64)>,
     /// Feature, display, regular price and other marketing, each for the periods in which it is known.
     pub marketing: BTreeMap<String, Vec<(u32, f64)>>,
 }
 
-/// All that one household bought of one brand in one period.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Purchase {
-    pub household: u32,
-    pub period: u32,
-    pub quantity: f64,
-    pub spend: f64,
-    pub units: f32,
-}
+/// In order of time. They are most of a large panel's memory, so all their users share one list.
+pub type Purchases = Arc<Vec<Purchase>>;
 
 /// All that one household bought of one brand at one tick of a clock, be it a day or a period.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Visit {
+pub struct Purchase {
     pub household: u32,
     pub tick: u32,
     pub quantity: f64,
@@ -88,16 +84,14 @@ pub fn read(table: &Table, marketing: Option<&Table>, mapping: &PanelMapping) ->
 }
 
 impl Panel {
+    pub fn buyers(&self) -> usize {
+        self.households.texts().len()
+    }
+
     /// The marketing series that could be shocked.
     pub fn marketing_names(&self) -> Vec<String> {
         let names: std::collections::BTreeSet<&String> =
             self.brands.iter().flat_map(|brand| brand.marketing.keys()).collect();
         names.into_iter().filter(|name| *name != REGULAR_PRICE).cloned().collect()
-    }
-}
-
-impl Brand {
-    pub fn revenue(&self) -> f64 {
-        self.purchases.iter().map(|purchase| purchase.spend).sum()
     }
 }

@@ -1,12 +1,13 @@
 //! Merging a household's lines of one brand and period into one purchase, net of refunds.
 
 use super::lines::{Amounts, Line, Lines};
-use super::{Brand, Panel, PanelReading, PanelRole as Role, Purchase, Visit};
+use super::{Brand, Panel, PanelReading, PanelRole as Role, Purchase};
+use crate::input::file::Cells;
 use crate::input::words::counted;
 use crate::order::Order;
 use crate::problem::{Result, refuse};
 use crate::stats::weighted_mean;
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 struct Merger<'a> {
     lines: &'a Lines<'a>,
@@ -15,12 +16,26 @@ struct Merger<'a> {
     refunds_by_amount: bool,
     /// Where each household's purchase stands in the period being merged.
     slots: Vec<u32>,
+    /// The brand being merged, and its mean price once a gap has called for it.
+    brand_lines: &'a [Line],
+    usual_price: Option<f64>,
     tally: Tally,
+}
+
+/// One line. Its quantity and spend are both negative for a refund.
+#[derive(Clone, Copy)]
+struct Sale {
+    quantity: f64,
+    spend: f64,
+    units: f64,
 }
 
 /// One household's lines in the period being merged.
 struct Basket {
+    /// Net of refunds.
     net: Purchase,
+    spend: f64,
+    units: f32,
     returned: f64,
     latest_day: Option<usize>,
 }
@@ -41,15 +56,18 @@ pub fn panel(lines: &Lines, reading: &mut PanelReading) -> Result<Panel> {
         lines,
         quantity,
         refunds_by_amount,
-        slots: vec![0; lines.household_of.len()],
+        slots: vec![0; lines.names.texts().len()],
+        brand_lines: &[],
+        usual_price: None,
         tally: Tally::default(),
     };
     let by_brand = lines.sorted.chunk_by(|a, b| a.brand() == b.brand());
     let mut brands: Vec<Brand> =
         by_brand.map(|own| merger.brand(own)).filter(|brand| !brand.purchases.is_empty()).collect();
-    brands.order_by_key(|brand| (std::cmp::Reverse((brand.revenue() * 1e4).round() as i128), brand.name.clone()));
+    let revenue = |brand: &Brand| brand.revenue.iter().map(|(_, revenue)| revenue).sum::<f64>();
+    brands.order_by_key(|brand| (std::cmp::Reverse((revenue(brand) * 1e4).round() as i128), brand.name.clone()));
     merger.tally.report(&mut reading.notes);
-    brands.iter_mut().for_each(|brand| brand.days.sort_by_key(|day| day.tick));
+    brands.iter_mut().for_each(|brand| Arc::make_mut(&mut brand.days).sort_by_key(|day| day.tick));
     if quantity.is_none() {
         reading.notes.push("There is no quantity, so each purchase is measured by its spend.".into());
     }
@@ -62,37 +80,45 @@ pub fn panel(lines: &Lines, reading: &mut PanelReading) -> Result<Panel> {
             "a panel needs purchases over at least three periods; check the columns' roles, or choose shorter periods",
         );
     }
-    let mut bought = vec![false; lines.household_of.len()];
-    brands.iter().flat_map(|brand| &brand.purchases).for_each(|purchase| bought[purchase.household as usize] = true);
-    let buyers = bought.iter().filter(|&&bought| bought).count();
-    Ok(Panel {
-        calendar: lines.calendar.clone(),
-        brands,
-        buyers,
-        households: lines.names.clone(),
-        has_quantity: quantity.is_some(),
-    })
+    let households = number_by_name(&mut brands, &lines.names);
+    Ok(Panel { calendar: lines.calendar.clone(), brands, households, has_quantity: quantity.is_some() })
 }
 
-impl Merger<'_> {
-    fn brand(&mut self, lines: &[Line]) -> Brand {
-        let whole = lines
-            .iter()
-            .map(|line| self.amounts(line.row()))
-            .filter(|(quantity, spend)| *quantity > 0.0 && *spend >= 0.0);
-        let usual_price = weighted_mean(whole.map(|(quantity, spend)| (quantity, spend / quantity))).unwrap_or(0.0);
+/// Renumbers the households that bought, and returns their names.
+fn number_by_name(brands: &mut [Brand], names: &Cells) -> Cells {
+    let mut numbers = vec![None; names.texts().len()];
+    brands
+        .iter()
+        .flat_map(|brand| &*brand.purchases)
+        .for_each(|purchase| numbers[purchase.household as usize] = Some(0));
+    let mut buyers: Vec<u32> = (0..numbers.len() as u32).filter(|&code| numbers[code as usize].is_some()).collect();
+    buyers.order_by_key(|&code| names.text(code));
+    buyers.iter().zip(0..).for_each(|(&code, number)| numbers[code as usize] = Some(number));
+    for purchase in brands.iter_mut().flat_map(|brand| [&mut brand.purchases, &mut brand.days]).flat_map(Arc::make_mut)
+    {
+        purchase.household = numbers[purchase.household as usize].unwrap_or(0);
+    }
+    Cells::new(buyers.iter().map(|&code| names.text(code)), Vec::new())
+}
+
+impl<'a> Merger<'a> {
+    fn brand(&mut self, lines: &'a [Line]) -> Brand {
+        (self.brand_lines, self.usual_price) = (lines, None);
         let mut brand = Brand {
             name: self.lines.brands[lines[0].brand()].clone(),
-            purchases: Vec::with_capacity(lines.len()),
-            days: Vec::new(),
-            marketing: BTreeMap::new(),
+            purchases: Vec::with_capacity(lines.len()).into(),
+            units: Vec::with_capacity(lines.len()),
+            days: Vec::with_capacity(self.lines.calendar.first_day.map_or(0, |_| lines.len())).into(),
+            ..Brand::default()
         };
         for lines in lines.chunk_by(|a, b| a.period() == b.period()) {
-            self.add_period(&mut brand, lines, usual_price);
-            for (name, role, amounts) in &self.lines.marketing {
-                let weighted = lines
+            let amounts = self.amounts(lines);
+            self.add_period(&mut brand, lines, &amounts);
+            for (name, role, column) in &self.lines.marketing {
+                let weighted = amounts
                     .iter()
-                    .map(|line| (self.amounts(line.row()).0, amounts.at(line.row())))
+                    .map(|sale| sale.quantity)
+                    .zip(column.of(lines))
                     .filter(|(quantity, _)| *quantity > 0.0);
                 let mean = weighted_mean(weighted.map(|(quantity, value)| match role {
                     Role::RegularSpend => (quantity, value / quantity),
@@ -105,47 +131,54 @@ impl Merger<'_> {
         brand
     }
 
-    /// A line's quantity and spend, both negative for a refund.
-    fn amounts(&self, row: usize) -> (f64, f64) {
-        let money = self.lines.money.at(row);
-        let Some(quantity) = self.quantity.map(|quantity| quantity.at(row)) else { return (money, money) };
-        let packs = self.lines.units.as_ref().map_or(quantity, |units| units.at(row));
-        let spend = if self.lines.is_unit_price { money * packs.abs() } else { money };
-        if quantity < 0.0 || spend < 0.0 && self.refunds_by_amount {
-            (-quantity.abs(), -spend.abs())
-        } else {
-            (quantity, spend)
-        }
+    fn amounts(&self, lines: &[Line]) -> Vec<Sale> {
+        let money = self.lines.money.of(lines);
+        let quantities = self.quantity.map_or_else(|| money.clone(), |quantity| quantity.of(lines));
+        let units = self.lines.units.as_ref().map_or_else(|| quantities.clone(), |units| units.of(lines));
+        let sale = |((money, quantity), units): ((f64, f64), f64)| {
+            let spend = if self.lines.is_unit_price && self.quantity.is_some() { money * units.abs() } else { money };
+            if quantity < 0.0 || spend < 0.0 && self.refunds_by_amount {
+                Sale { quantity: -quantity.abs(), spend: -spend.abs(), units }
+            } else {
+                Sale { quantity, spend, units }
+            }
+        };
+        money.into_iter().zip(quantities).zip(units).map(sale).collect()
+    }
+
+    fn usual_price(&mut self) -> f64 {
+        let price = self.usual_price.or_else(|| {
+            let sales = self.brand_lines.chunks(1 << 12).flat_map(|lines| self.amounts(lines));
+            let whole = sales.filter(|sale| sale.quantity > 0.0 && sale.spend >= 0.0);
+            weighted_mean(whole.map(|sale| (sale.quantity, sale.spend / sale.quantity)))
+        });
+        *self.usual_price.insert(price.unwrap_or(0.0))
     }
 
     /// A line's quantity and spend with any gap filled, unless it has neither.
-    fn filled(&mut self, row: usize, usual_price: f64) -> Option<(f64, f64)> {
-        let (quantity, spend) = self.amounts(row);
+    fn filled(&mut self, Sale { quantity, spend, .. }: Sale) -> Option<(f64, f64)> {
         self.tally.guessed += usize::from(quantity.is_nan() != spend.is_nan());
-        let spend = if spend.is_nan() { quantity * usual_price } else { spend };
-        let quantity = if quantity.is_nan() { spend / usual_price } else { quantity };
+        let spend = if spend.is_nan() { quantity * self.usual_price() } else { spend };
+        let quantity = if quantity.is_nan() { spend / self.usual_price() } else { quantity };
         let is_empty = !quantity.is_finite() || quantity == 0.0 && spend == 0.0 && self.quantity.is_some();
         self.tally.empty += usize::from(is_empty);
         (!is_empty).then_some((quantity, spend))
     }
 
-    fn add_period(&mut self, brand: &mut Brand, lines: &[Line], usual_price: f64) {
+    fn add_period(&mut self, brand: &mut Brand, lines: &[Line], sales: &[Sale]) {
         let mut baskets: Vec<Basket> = Vec::new();
-        let mut days: Vec<Visit> = Vec::new();
-        for line in lines {
-            let Some((quantity, spend)) = self.filled(line.row(), usual_price) else { continue };
-            let household = self.lines.household_of[self.lines.household.cells.codes[line.row()] as usize];
+        let mut days: Vec<Purchase> = Vec::new();
+        for ((line, &sale), household) in lines.iter().zip(sales).zip(self.lines.households(lines)) {
+            let Some((quantity, spend)) = self.filled(sale) else { continue };
             let slot = &mut self.slots[household as usize];
             if baskets.get(*slot as usize).is_none_or(|basket| basket.net.household != household) {
                 *slot = baskets.len() as u32;
-                let net = Purchase { household, period: line.period(), quantity: 0.0, spend: 0.0, units: 0.0 };
-                baskets.push(Basket { net, returned: 0.0, latest_day: None });
+                let net = Purchase { household, tick: line.period(), quantity: 0.0 };
+                baskets.push(Basket { net, spend: 0.0, units: 0.0, returned: 0.0, latest_day: None });
             }
-            let Basket { net, returned, latest_day } = &mut baskets[*slot as usize];
-            let units =
-                self.lines.units.as_ref().map_or(quantity, |units| units.at(line.row()).abs().copysign(quantity));
-            (net.quantity, net.spend, net.units) =
-                (net.quantity + quantity, net.spend + spend, net.units + units as f32);
+            let Basket { net, spend: spent, units: packs, returned, latest_day } = &mut baskets[*slot as usize];
+            let units = if self.lines.units.is_some() { sale.units.copysign(quantity) } else { quantity };
+            (net.quantity, *spent, *packs) = (net.quantity + quantity, *spent + spend, *packs + units as f32);
             if quantity < 0.0 {
                 self.tally.refunds += 1;
                 *returned -= quantity;
@@ -155,7 +188,7 @@ impl Merger<'_> {
                     Some(day) => days[day].quantity += quantity,
                     None => {
                         *latest_day = Some(days.len());
-                        days.push(Visit { household, tick: line.day().into(), quantity });
+                        days.push(Purchase { household, tick: line.day().into(), quantity });
                     }
                 }
             }
@@ -163,11 +196,14 @@ impl Merger<'_> {
         self.tally.unmatched +=
             baskets.iter().filter(|basket| basket.returned > 0.0 && basket.latest_day.is_none()).count();
         let purchases = baskets.iter().filter(|basket| basket.is_purchase());
-        brand.purchases.extend(purchases.map(|basket| Purchase { spend: basket.net.spend.max(0.0), ..basket.net }));
+        Arc::make_mut(&mut brand.purchases).extend(purchases.clone().map(|basket| basket.net));
+        brand.units.extend(purchases.clone().map(|basket| basket.units));
+        let revenue = purchases.map(|basket| basket.spend.max(0.0)).reduce(|sum, spend| sum + spend);
+        brand.revenue.extend(revenue.map(|revenue| (lines[0].period(), revenue)));
         if self.lines.calendar.first_day.is_some() {
-            brand.days.extend(days.into_iter().filter_map(|day| {
+            Arc::make_mut(&mut brand.days).extend(days.into_iter().filter_map(|day| {
                 let basket = &baskets[self.slots[day.household as usize] as usize];
-                basket.is_purchase().then(|| Visit { quantity: day.quantity * basket.share_kept(), ..day })
+                basket.is_purchase().then(|| Purchase { quantity: day.quantity * basket.share_kept(), ..day })
             }));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::super::brand::{Buyers, Series};
 use super::system::{HORIZON, Model, log_sales};
-use crate::input::panel::Visit;
+use crate::input::panel::Purchase;
 use crate::jobs::Task;
 use crate::stats::random::Dice;
 use crate::stats::var::Var;
@@ -37,6 +37,7 @@ pub const PLACEBOS: u32 = 20;
 
 impl Task for Bootstrap {
     const NAME: &'static str = "var bootstrap";
+    const BATCH: usize = 5;
     type Outcome = Vec<Paths>;
 
     fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
@@ -53,11 +54,12 @@ impl Task for Bootstrap {
 
 impl Task for Placebo {
     const NAME: &'static str = "placebo";
+    const BATCH: usize = 5;
     type Outcome = Option<Paths>;
 
     fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
-        let mut by_household = self.buyers.visits.clone();
-        by_household.sort_by_key(|visit| visit.household);
+        let mut by_household = self.buyers.purchases.to_vec();
+        by_household.sort_by_key(|purchase| purchase.household);
         let ends = &self.buyers.ends;
         let period_of: Vec<usize> =
             (0..=ends[ends.len() - 1]).map(|tick| ends.partition_point(|&end| end < tick)).collect();
@@ -66,24 +68,24 @@ impl Task for Placebo {
             .scan(0.0, |sum, &period| Some(std::mem::replace(sum, *sum + self.lifts[period])))
             .collect();
         for &step in steps {
-            let mut visits = by_household.clone();
+            let mut purchases = by_household.clone();
             let mut dice = Dice::for_draw(self.seed, step);
-            visits
+            purchases
                 .chunk_by_mut(|a, b| a.household == b.household)
                 .filter(|own| own.len() > 2)
                 .for_each(|own| deal(own, &reach, &mut dice));
-            visits.sort_by_key(|visit| visit.tick);
+            purchases.sort_by_key(|purchase| purchase.tick);
             let mut sold = vec![0.0; ends.len()];
-            visits.iter().for_each(|visit| sold[period_of[visit.tick as usize]] += visit.quantity);
-            deliver(step, self.respond(visits, &sold[ends.len() - self.series.ends.len()..]));
+            purchases.iter().for_each(|purchase| sold[period_of[purchase.tick as usize]] += purchase.quantity);
+            deliver(step, self.respond(purchases, &sold[ends.len() - self.series.ends.len()..]));
         }
     }
 }
 
 impl Placebo {
     /// Each household's x, t_x and n end up as they were, so the fitted models still hold.
-    fn respond(&self, visits: Vec<Visit>, sold: &[f64]) -> Option<Paths> {
-        let demand = self.series.demand(&super::super::ledger::Ledger::new(visits), None);
+    fn respond(&self, purchases: Vec<Purchase>, sold: &[f64]) -> Option<Paths> {
+        let demand = self.series.demand(&super::super::ledger::Ledger::new(purchases.into()), None);
         let mut model = self.model.clone();
         let count = model.levels.len();
         model.levels[count - 2] = log_sales(sold).ok()?;
@@ -97,7 +99,7 @@ impl Placebo {
 
 /// Keeps a household's first and last purchase, and deals the others over distinct ticks between, in proportion to
 /// their lifts. `reach` is the lift summed up to each tick.
-fn deal(own: &mut [Visit], reach: &[f64], dice: &mut Dice) {
+fn deal(own: &mut [Purchase], reach: &[f64], dice: &mut Dice) {
     let (from, to, count) = (own[0].tick as usize + 1, own[own.len() - 1].tick as usize, own.len() - 2);
     let mut ticks: Vec<usize> = Vec::with_capacity(count);
     // Drawing again after a repeat is quick while most ticks are free.
@@ -118,5 +120,5 @@ fn deal(own: &mut [Visit], reach: &[f64], dice: &mut Dice) {
         raced.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         ticks.extend(raced[..count - ticks.len()].iter().map(|&(_, tick)| tick));
     }
-    own[1..].iter_mut().zip(ticks).for_each(|(visit, tick)| visit.tick = tick as u32);
+    own[1..].iter_mut().zip(ticks).for_each(|(purchase, tick)| purchase.tick = tick as u32);
 }

@@ -1,7 +1,7 @@
 //! Whether promotions change households for good, judged from the households and not from the equity series, which
 //! reads any promoted purchase as loyalty.
 
-use crate::input::panel::Visit;
+use crate::input::panel::Purchases;
 use crate::jobs::Task;
 use crate::stats::regression::Regression;
 use nalgebra::{DMatrix, DVector};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub struct Lasting {
     /// By period.
-    pub visits: Vec<Visit>,
+    pub purchases: Purchases,
     /// How strongly each period was promoted: `−ln price`, or the shocked variable.
     pub promotion: Vec<f64>,
     /// Half a year, in periods.
@@ -49,6 +49,7 @@ impl LastingEffect {
 
 impl Task for Lasting {
     const NAME: &'static str = "lasting";
+    const BATCH: usize = 1;
     /// z₁: do people buy more after a promoted period than before it? z₂: do those won in one stay?
     type Outcome = [Option<f64>; 2];
 
@@ -56,9 +57,10 @@ impl Task for Lasting {
         let last = self.promotion.len() as u32 - 1;
         // A purchase counts for less in a period when everyone was buying.
         let mut weights = vec![0.0; self.promotion.len()];
-        self.visits.iter().for_each(|visit| weights[visit.tick as usize] += 1.0);
+        self.purchases.iter().for_each(|purchase| weights[purchase.tick as usize] += 1.0);
         weights.iter_mut().for_each(|weight: &mut f64| *weight = weight.recip());
-        let mut purchases: Vec<(u32, u32)> = self.visits.iter().map(|visit| (visit.household, visit.tick)).collect();
+        let mut purchases: Vec<(u32, u32)> =
+            self.purchases.iter().map(|purchase| (purchase.household, purchase.tick)).collect();
         purchases.sort_unstable();
         let (mut neighbours, mut newcomers) = (Observations::default(), Observations::default());
         for own in purchases.chunk_by(|a, b| a.0 == b.0) {

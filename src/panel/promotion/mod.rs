@@ -10,7 +10,7 @@ pub use system::HORIZON;
 
 use super::brand::{Buyers, Sales, Series};
 use super::description::{activity, regular_prices};
-use super::timing::TimingModel;
+
 use crate::input::panel::{Brand, Calendar, DISPLAY, FEATURE};
 use crate::jobs::Jobs;
 use crate::stats::adf::{self, UnitRoot};
@@ -140,7 +140,7 @@ impl Subject<'_> {
         let log_prices: Vec<f64> = sales.positive_prices().iter().map(|price| price.ln()).collect();
         let pressure = shocked.clone().unwrap_or_else(|| log_prices.iter().map(|price| -price).collect());
         let lasting = || Lasting {
-            visits: Buyers::new(brand, self.calendar, TimingModel::BgBb).visits,
+            purchases: brand.purchases.clone(),
             promotion: pressure,
             reach: (self.periods_per_year as u32 / 2).max(2),
         };

@@ -71,6 +71,7 @@ impl Rising {
     }
 
     /// The log of the chance of `count` failures in a row.
+    #[inline(always)]
     pub fn all_fail(&self, count: u32) -> Half {
         self.failures[count as usize] - self.trials[count as usize]
     }
@@ -94,15 +95,17 @@ impl Lifetimes for BgBb {
         self.purchase.successes[x as usize]
     }
 
+    #[inline(always)]
     fn buying(&self, x: u32, i: u32) -> Half {
         self.purchase.failures[(i - x) as usize] - self.purchase.trials[i as usize]
     }
 
+    #[inline(always)]
     fn survival(&self, i: u32) -> Half {
         self.dropout.all_fail(i)
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&self, x: u32, i: u32, buying: Half, _: [f64; 2]) -> (Jet, f64) {
         let leaving = self.leaving[i as usize];
         (Jet::product(buying, leaving), (1.0 - leaving.value()) * (1.0 - self.purchase.beta.after(x, i)))
@@ -136,6 +139,7 @@ impl Forecast {
         Self { purchase: model.purchase.beta, survivors: Survivors::new(model, longest), staying, life }
     }
 
+    #[inline(always)]
     pub fn of(&mut self, history: &History) -> Outlook {
         let (alive, n) = (self.survivors.alive(history), history.observed as usize);
         Outlook {

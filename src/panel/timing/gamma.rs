@@ -50,6 +50,7 @@ impl Gamma {
 }
 
 impl Wait {
+    #[inline(always)]
     pub fn log_chance(&self, events: u32) -> Half {
         self.slowing * -f64::from(events) - self.waiting
     }

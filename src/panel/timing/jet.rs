@@ -2,17 +2,19 @@
 //! and a dropout part, each with two parameters, so the derivatives are kept two at a time until they are multiplied.
 
 use crate::stats::newton::Local;
-use nalgebra::{DMatrix, DVector};
+use nalgebra::{dmatrix, dvector};
 use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
+use wide::f64x4;
 
 /// A function of one part's two angles: value, u, v, uu, uv, vv.
 #[derive(Clone, Copy, Default)]
 pub struct Half(pub [f64; 6]);
 
-/// A function of all four angles: value; p; θ; pp; θθ; pθ. The last slot pads it for SIMD.
+/// A function of the buying part's angles a and b, and the dropout part's c and d:
+/// `[a, b, aa, ab]`, `[c, d, cc, cd]`, `[ac, ad, bc, bd]`, `[value, 0, bb, dd]`.
 #[derive(Clone, Copy, Default)]
-pub struct Jet(pub [f64; 16]);
+pub struct Jet([f64x4; 4]);
 
 /// Keeps logarithms finite on an edge, and is too small to move any result.
 const MARGIN: f64 = 1e-10;
@@ -62,10 +64,12 @@ impl Half {
     }
 
     /// Takes this as `ln f`, and gives f divided by its own value.
+    #[inline(always)]
     pub fn relative(self) -> Self {
         self.chain(1.0, 1.0, 1.0)
     }
 
+    #[inline(always)]
     fn chain(self, value: f64, slope: f64, curve: f64) -> Self {
         let [_, u, v, uu, uv, vv] = self.0;
         Self([
@@ -80,79 +84,84 @@ impl Half {
 }
 
 impl Jet {
+    #[inline(always)]
+    fn new([a, b, c, d]: [[f64; 4]; 4]) -> Self {
+        Self([a.into(), b.into(), c.into(), d.into()])
+    }
+
     /// The product of a buying part whose value is 1 and a dropout part.
+    #[inline(always)]
     pub fn product(Half(p): Half, Half(q): Half) -> Self {
-        let scale = q[0];
         Self([
-            q[0],
-            p[1] * scale,
-            p[2] * scale,
-            q[1],
-            q[2],
-            p[3] * scale,
-            p[4] * scale,
-            p[5] * scale,
-            q[3],
-            q[4],
-            q[5],
-            p[1] * q[1],
-            p[1] * q[2],
-            p[2] * q[1],
-            p[2] * q[2],
-            0.0,
+            f64x4::new([p[1], p[2], p[3], p[4]]) * q[0],
+            f64x4::new([q[1], q[2], q[3], q[4]]),
+            f64x4::new([p[1], p[1], p[2], p[2]]) * f64x4::new([q[1], q[2], q[1], q[2]]),
+            f64x4::new([q[0], 0.0, p[5] * q[0], q[5]]),
         ])
     }
 
     pub fn of_buying(Half(p): Half) -> Self {
-        Self([p[0], p[1], p[2], 0.0, 0.0, p[3], p[4], p[5], 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+        Self::new([[p[1], p[2], p[3], p[4]], [0.0; 4], [0.0; 4], [p[0], 0.0, p[5], 0.0]])
+    }
+
+    #[inline(always)]
+    pub fn value(&self) -> f64 {
+        self.0[3].to_array()[0]
     }
 
     /// `self + factor·other`.
-    #[inline]
+    #[inline(always)]
     pub fn plus(&self, factor: f64, other: &Self) -> Self {
-        Self(from_fn(|k| self.0[k] + factor * other.0[k]))
+        let (a, b) = (&self.0, &other.0);
+        Self([a[0] + b[0] * factor, a[1] + b[1] * factor, a[2] + b[2] * factor, a[3] + b[3] * factor])
     }
 
     /// The logarithm of this times `exp(level)`.
-    #[inline]
+    #[inline(always)]
     pub fn ln(&self, level: f64) -> Self {
-        let inverse = 1.0 / self.0[0];
-        let [a, b, c, d] = from_fn(|k| self.0[k + 1] * inverse);
-        let squares =
-            [0.0, 0.0, 0.0, 0.0, 0.0, a * a, a * b, b * b, c * c, c * d, d * d, a * c, a * d, b * c, b * d, 0.0];
-        let mut log = Self(from_fn(|k| self.0[k] * inverse - squares[k]));
-        log.0[0] = self.0[0].ln() + level;
-        log
+        let inverse = 1.0 / self.value();
+        let scaled = Self([self.0[0] * inverse, self.0[1] * inverse, self.0[2] * inverse, self.0[3] * inverse]);
+        let ([a, b, ..], [c, d, ..]) = (scaled.0[0].to_array(), scaled.0[1].to_array());
+        let value = self.value().ln() + level;
+        let squares = [
+            [0.0, 0.0, a * a, a * b],
+            [0.0, 0.0, c * c, c * d],
+            [a * c, a * d, b * c, b * d],
+            [scaled.value() - value, 0.0, b * b, d * d],
+        ];
+        scaled.plus(-1.0, &Self::new(squares))
     }
 
     pub fn local(self) -> Local {
-        const SECOND: [usize; 16] = [5, 6, 11, 12, 6, 7, 13, 14, 11, 13, 8, 9, 12, 14, 9, 10];
-        Local {
-            value: self.0[0],
-            gradient: DVector::from_row_slice(&self.0[1..5]),
-            hessian: DMatrix::from_row_slice(4, 4, &SECOND.map(|slot| self.0[slot])),
-        }
+        let [[a, b, aa, ab], [c, d, cc, cd], [ac, ad, bc, bd], [value, _, bb, dd]] = self.0.map(f64x4::to_array);
+        let hessian = dmatrix![aa, ab, ac, ad; ab, bb, bc, bd; ac, bc, cc, cd; ad, bd, cd, dd];
+        Local { value, gradient: dvector![a, b, c, d], hessian }
     }
 }
 
 impl Add for Half {
     type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self(from_fn(|k| self.0[k] + other.0[k]))
+    #[inline(always)]
+    fn add(self, Self(b): Self) -> Self {
+        let a = self.0;
+        Self([a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3], a[4] + b[4], a[5] + b[5]])
     }
 }
 
 impl Sub for Half {
     type Output = Self;
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self(from_fn(|k| self.0[k] - other.0[k]))
+        self.add(other * -1.0)
     }
 }
 
 impl Mul<f64> for Half {
     type Output = Self;
+    #[inline(always)]
     fn mul(self, factor: f64) -> Self {
-        Self(self.0.map(|value| value * factor))
+        let a = self.0;
+        Self([a[0] * factor, a[1] * factor, a[2] * factor, a[3] * factor, a[4] * factor, a[5] * factor])
     }
 }
 

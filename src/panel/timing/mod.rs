@@ -79,7 +79,7 @@ pub enum Unfit {
 pub const FEWEST_REPEAT_BUYERS: f64 = 10.0;
 
 /// Fits one moment after another, starting each search from the peaks of the one before.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Fitter {
     model: TimingModel,
     ticks_per_period: f64,
@@ -314,6 +314,7 @@ impl Timing {
 }
 
 impl Forecast {
+    #[inline(always)]
     pub fn of(&mut self, history: &History) -> Outlook {
         match self {
             Self::BgBb(forecast) => forecast.of(history),

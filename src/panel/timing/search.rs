@@ -6,10 +6,11 @@
 use crate::order::Order;
 use crate::stats::newton::{Local, Search, Stop};
 use nalgebra::DVector;
+use serde::{Deserialize, Serialize};
 
 pub type Point = [f64; 4];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Peak {
     pub at: Point,
     pub log_likelihood: f64,

@@ -78,27 +78,45 @@ pub fn log_likelihood(model: &impl Lifetimes, histories: &[History]) -> Local {
 pub struct Survivors<M> {
     model: M,
     longest: u32,
-    /// By x and then tick − x, each made when first needed: the level, and the value of the tail.
-    rows: Vec<Vec<[f64; 2]>>,
+    /// By x and then tick − x, each made when first needed.
+    rows: Vec<Vec<Entry>>,
     scratch: Row,
 }
+
+/// A level is `rung + ln(part)`. Rungs are far apart, so that most ratios of levels need no exponential.
+#[derive(Clone, Copy)]
+struct Entry {
+    rung: f64,
+    part: f64,
+    tail: f64,
+}
+
+const RUNG: f64 = 256.0;
 
 impl<M: Lifetimes> Survivors<M> {
     pub fn new(model: M, longest: u32) -> Self {
         Self { model, longest, rows: Vec::new(), scratch: Row::default() }
     }
 
+    #[inline(always)]
     pub fn alive(&mut self, history: &History) -> f64 {
         let x = history.repeats as usize;
-        self.rows.resize_with(self.rows.len().max(x + 1), Vec::new);
-        if self.rows[x].is_empty() {
-            self.scratch.sweep(&self.model, history.repeats, [history.repeats, u32::MAX, self.longest]);
-            self.rows[x] =
-                (x..=self.longest as usize).map(|i| [self.scratch.levels[i], self.scratch.tails[i].0[0]]).collect();
+        if self.rows.get(x).is_none_or(Vec::is_empty) {
+            self.add_row(history.repeats);
         }
-        let ([then, tail_then], [now, tail_now]) =
-            (self.rows[x][history.last as usize - x], self.rows[x][history.observed as usize - x]);
-        let silence = (now - then).exp();
-        (silence / (tail_then + silence * (1.0 - tail_now))).min(1.0)
+        let (then, now) = (self.rows[x][history.last as usize - x], self.rows[x][history.observed as usize - x]);
+        let silent = if now.rung == then.rung { now.part } else { now.part * (now.rung - then.rung).exp() };
+        let total = then.tail * then.part + silent * (1.0 - now.tail);
+        if silent < total { silent / total } else { 1.0 }
+    }
+
+    fn add_row(&mut self, x: u32) {
+        self.scratch.sweep(&self.model, x, [x, u32::MAX, self.longest]);
+        let entry = |i: usize| {
+            let rung = (self.scratch.levels[i] / RUNG).ceil() * RUNG;
+            Entry { rung, part: (self.scratch.levels[i] - rung).exp(), tail: self.scratch.tails[i].value() }
+        };
+        self.rows.resize_with(self.rows.len().max(x as usize + 1), Vec::new);
+        self.rows[x as usize] = (x as usize..=self.longest as usize).map(entry).collect();
     }
 }

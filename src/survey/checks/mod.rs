@@ -59,15 +59,14 @@ const MOST_SWING: f64 = 0.5;
 const MOST_PROBIT_BRANDS: usize = 8;
 
 pub fn run(fitted: &Fitted, seed: u32, jobs: &mut Jobs) -> Checks {
-    // The slow probit is a job of its own, so that another worker can take it.
-    let task = || RunChecks::new(fitted, seed);
-    let parts = [0..3, 3..4, 4..6]
-        .map(|steps| jobs.outcomes("Checking the model", &(&fitted.method, seed, steps.start), steps.clone(), task));
-    parts.into_iter().flatten().collect()
+    jobs.outcomes("Checking the model", &(&fitted.method, seed), 0..CHECKS.len() as u32, || {
+        RunChecks::new(fitted, seed)
+    })
 }
 
 impl Task for RunChecks {
     const NAME: &'static str = "checks";
+    const BATCH: usize = 1;
     type Outcome = Check;
 
     fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, Check)) {

@@ -9,12 +9,14 @@ use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
 use web_sys::{File, MessageEvent, Worker};
 
-type OnReply = Rc<dyn Fn(Reply)>;
+/// Gets each reply, with the files that came before it.
+type OnReply = Rc<dyn Fn(Reply, Vec<File>)>;
 
 pub struct Link {
     worker: Worker,
     /// A worker answers in order.
     waiting: RefCell<VecDeque<OnReply>>,
+    files: RefCell<Vec<File>>,
     on_death: RefCell<Option<Box<dyn FnOnce()>>>,
     listeners: [Closure<dyn Fn(JsValue)>; 2],
 }
@@ -31,6 +33,7 @@ impl Link {
             Self {
                 worker: browser::start_worker(),
                 waiting: RefCell::default(),
+                files: RefCell::default(),
                 on_death: RefCell::default(),
                 listeners: [listen(Self::receive), listen(|link, _| link.die())],
             }
@@ -45,7 +48,7 @@ impl Link {
         self.on_death.replace(Some(Box::new(react)));
     }
 
-    pub fn send(&self, request: &Request, files: &[File], on_reply: impl Fn(Reply) + 'static) {
+    pub fn send(&self, request: &Request, files: &[File], on_reply: impl Fn(Reply, Vec<File>) + 'static) {
         self.waiting.borrow_mut().push_back(Rc::new(on_reply));
         let envelope = js_sys::Object::new();
         let request = js_sys::Uint8Array::from(&Packed::new(request).0[..]);
@@ -59,7 +62,10 @@ impl Link {
     }
 
     fn receive(&self, event: JsValue) {
-        let bytes = js_sys::Uint8Array::new(&event.unchecked_into::<MessageEvent>().data());
+        let bytes = match event.unchecked_into::<MessageEvent>().data().dyn_into::<File>() {
+            Ok(file) => return self.files.borrow_mut().push(file),
+            Err(bytes) => js_sys::Uint8Array::new(&bytes),
+        };
         let Some(reply) = Packed(bytes.to_vec()).open::<Reply>() else { return self.die() };
         let on_reply = if reply.is_last() {
             self.waiting.borrow_mut().pop_front()
@@ -67,7 +73,7 @@ impl Link {
             self.waiting.borrow().front().cloned()
         };
         if let Some(on_reply) = on_reply {
-            on_reply(reply);
+            on_reply(reply, self.files.take());
         }
     }
 

@@ -65,6 +65,8 @@ struct Inner {
     restarts: u8,
     pool: pool::Pool,
     autosave: saving::Autosave,
+    /// Files that the user is waiting for.
+    downloads: Vec<Rc<saving::Download>>,
 }
 
 pub fn lab() -> Lab {
@@ -153,14 +155,14 @@ impl Lab {
             focus: self.focus.get_untracked(),
             workers: self.workers(),
         };
-        link.send(&request, &[], move |reply| {
+        link.send(&request, &[], move |reply, inputs| {
             self.is_updating.set(false);
             let (accepted, is_stale) = self.inner.with_value(|inner| (inner.accepted.clone(), inner.is_stale));
             match reply {
                 Reply::Shown(page, tickets) => {
                     self.inner.update_value(|inner| (inner.accepted, inner.restarts) = (sent.clone(), 0));
                     self.page.set(Some(Arc::new(*page)));
-                    self.dispatch(tickets);
+                    self.dispatch(tickets, inputs);
                     if sent != accepted {
                         self.autosave(false);
                     }

@@ -95,6 +95,9 @@ impl Lab {
         if self.inner.try_update_value(|inner| inner.opening.take()).flatten().is_some() {
             return;
         }
+        if self.inner.try_update_value(|inner| std::mem::take(&mut inner.downloads).len()) > Some(0) {
+            return;
+        }
         if self.draft.get_untracked().is_some() {
             return self.discard_draft();
         }
@@ -136,7 +139,7 @@ impl Lab {
             self.fail(customer_equity::problem::Problem::new(STOPPED, "try again, or use a smaller file").into())
         });
         let opened = origin.clone();
-        link.send(&request, files, move |reply| match reply {
+        link.send(&request, files, move |reply, _| match reply {
             Reply::Stage(stage) => self.stage.set(Some(stage)),
             Reply::Read(data, settings) => {
                 let link = self.inner.try_update_value(|inner| inner.opening.take()).flatten();
@@ -165,7 +168,7 @@ impl Lab {
         let settings = self.settings_for(if is_draft { connection.purpose } else { Purpose::Reread });
         self.stage.set(Some("Checking the data".into()));
         self.alert.set(None);
-        connection.link.send(&request(Box::new(settings)), files, move |reply| match reply {
+        connection.link.send(&request(Box::new(settings)), files, move |reply, _| match reply {
             Reply::Stage(stage) => self.stage.set(Some(stage)),
             Reply::Read(data, settings) => match self.inner.with_value(|inner| inner.draft.clone()) {
                 Some(draft) if is_draft => self.adopt(draft, *data, *settings),
@@ -262,6 +265,7 @@ impl Lab {
         else {
             return;
         };
+        self.inner.update_value(|inner| inner.downloads.clear());
         self.settings.set(accepted.clone());
         self.is_updating.set(false);
         self.start(main.origin, main.mapping, Some(accepted), Purpose::Restart);

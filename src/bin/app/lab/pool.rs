@@ -5,16 +5,29 @@ use super::link::Link;
 use customer_equity::jobs::{Key, Order, Ticket, Workers};
 use customer_equity::session::{Reply, Request};
 use leptos::prelude::*;
+use std::collections::VecDeque;
 use std::rc::Rc;
+use web_sys::File;
 
 #[derive(Default)]
 pub struct Pool {
-    running: Vec<(Key, Rc<Link>)>,
+    started: Vec<Job>,
     idle: Vec<Rc<Link>>,
     /// The section's unfinished jobs, and the most that there have been.
-    wanted: Vec<Key>,
+    wanted: Vec<Ticket>,
     most_wanted: usize,
     paused: Vec<Key>,
+    /// When the section was last brought up to date.
+    shown_at: f64,
+}
+
+struct Job {
+    key: Key,
+    inputs: File,
+    /// Those that no worker has yet.
+    orders: VecDeque<Order>,
+    workers: Vec<Rc<Link>>,
+    done: usize,
 }
 
 #[derive(Clone, PartialEq)]
@@ -26,98 +39,142 @@ pub struct Progress {
 
 const MOST_WORKERS: f64 = 4.0;
 /// Each worker holds its own copy of a brand's purchases, so the pool shrinks as the file grows.
-const ROWS_IN_POOL: f64 = 6e6;
+const ROWS_IN_POOL: f64 = 7e6;
+/// How often the section takes in the outcomes of jobs that are still running.
+const REDRAW_MILLISECONDS: f64 = 600.0;
 
-impl Lab {
-    pub(super) fn workers(self) -> Workers {
-        let room = ROWS_IN_POOL / self.data.get_untracked().map_or(1, |data| data.preview().rows) as f64;
-        let size = window().navigator().hardware_concurrency().min(room).clamp(1.0, MOST_WORKERS) as usize;
-        self.inner.with_value(|inner| {
-            let Pool { running, paused, .. } = &inner.pool;
-            Workers {
-                idle: size.saturating_sub(running.len()),
-                taken: running.iter().map(|(key, _)| *key).chain(paused.iter().copied()).collect(),
-            }
+impl Pool {
+    fn job(&mut self, key: Key) -> Option<&mut Job> {
+        self.started.iter_mut().find(|job| job.key == key)
+    }
+
+    fn progress(&self) -> Option<Progress> {
+        let left = |ticket: &Ticket| {
+            let done = self.started.iter().find(|job| job.key == ticket.key).map_or(ticket.done, |job| job.done);
+            1.0 - done as f64 / ticket.steps as f64
+        };
+        let active = self.wanted.iter().find(|ticket| !self.paused.contains(&ticket.key));
+        active.or(self.wanted.first()).map(|ticket| Progress {
+            label: ticket.label.clone(),
+            share: 1.0 - self.wanted.iter().map(left).sum::<f64>() / self.most_wanted as f64,
+            is_paused: active.is_none(),
         })
     }
 
-    pub(super) fn dispatch(self, tickets: Vec<Ticket>) {
-        let mut made_room = false;
-        self.inner.update_value(|inner| {
-            let pool = &mut inner.pool;
-            pool.wanted = tickets.iter().map(|ticket| ticket.key).collect();
-            pool.most_wanted = if tickets.is_empty() { 0 } else { pool.most_wanted.max(tickets.len()) };
-            let active = tickets.iter().find(|ticket| !pool.paused.contains(&ticket.key));
-            let left: f64 = tickets.iter().map(|ticket| 1.0 - ticket.done as f64 / ticket.steps as f64).sum();
-            let progress = active.or(tickets.first()).map(|ticket| Progress {
-                label: ticket.label.clone(),
-                share: 1.0 - left / pool.most_wanted as f64,
-                is_paused: active.is_none(),
-            });
-            self.progress.set(progress);
-            // A job for a section that the user has left gives way to one that they are waiting for.
-            let is_waiting = |ticket: &Ticket| {
-                ticket.order.is_none()
-                    && !pool.paused.contains(&ticket.key)
-                    && pool.running.iter().all(|(key, _)| *key != ticket.key)
-            };
-            if tickets.iter().any(is_waiting) {
-                made_room = pool.running.extract_if(.., |(key, _)| !pool.wanted.contains(key)).count() > 0;
+    /// A job for a section that the user has left gives way to those that they are waiting for. Says if any did.
+    fn make_room(&mut self) -> bool {
+        let is_wanted = |job: &Job| self.wanted.iter().any(|ticket| ticket.key == job.key);
+        let is_waiting = self.wanted.iter().any(|ticket| !self.paused.contains(&ticket.key));
+        is_waiting && self.started.extract_if(.., |job| !is_wanted(job)).count() > 0
+    }
+
+    /// The next order of the job with the fewest workers, if one of `size` workers is free.
+    fn next_order(&mut self, size: usize) -> Option<(Key, Order, File)> {
+        let busy: usize = self.started.iter().map(|job| job.workers.len()).sum();
+        let open = self.started.iter_mut().filter(|job| busy < size && !job.orders.is_empty());
+        let job = open.min_by_key(|job| job.workers.len())?;
+        Some((job.key, job.orders.pop_front()?, job.inputs.clone()))
+    }
+
+    /// Takes a worker off its job, and says whether that ends the job.
+    fn release(&mut self, key: Key, worker: *const Link) -> bool {
+        let workers = self.job(key).map(|job| job.workers.extract_if(.., |link| Rc::as_ptr(link) == worker).next());
+        self.idle.extend(workers.flatten());
+        self.started.extract_if(.., |job| job.workers.is_empty() && job.orders.is_empty()).count() > 0
+    }
+}
+
+impl Lab {
+    fn pool<T: Default>(self, change: impl FnOnce(&mut Pool) -> T) -> T {
+        self.inner.try_update_value(|inner| change(&mut inner.pool)).unwrap_or_default()
+    }
+
+    fn pool_size(self) -> usize {
+        let room = ROWS_IN_POOL / self.data.get_untracked().map_or(1, |data| data.preview().rows) as f64;
+        window().navigator().hardware_concurrency().min(room).clamp(1.0, MOST_WORKERS) as usize
+    }
+
+    pub(super) fn workers(self) -> Workers {
+        let size = self.pool_size();
+        self.pool(|Pool { started, paused, .. }| Workers {
+            room: size.saturating_sub(started.len()),
+            taken: started.iter().map(|job| job.key).chain(paused.iter().copied()).collect(),
+        })
+    }
+
+    /// `inputs` has a file for each ticket with orders.
+    pub(super) fn dispatch(self, mut tickets: Vec<Ticket>, inputs: Vec<File>) {
+        let made_room = self.pool(|pool| {
+            for (ticket, inputs) in tickets.iter_mut().filter(|ticket| !ticket.orders.is_empty()).zip(inputs) {
+                let (key, done, orders) = (ticket.key, ticket.done, std::mem::take(&mut ticket.orders).into());
+                let job = Job { key, inputs, orders, workers: Vec::new(), done };
+                pool.started.extend(Some(job).filter(|_| !pool.paused.contains(&key)));
             }
+            pool.most_wanted = if tickets.is_empty() { 0 } else { pool.most_wanted.max(tickets.len()) };
+            (pool.wanted, pool.shown_at) = (tickets, js_sys::Date::now());
+            pool.make_room()
         });
-        tickets
-            .into_iter()
-            .filter_map(|ticket| Some((ticket.key, ticket.order?)))
-            .for_each(|(key, order)| self.run(key, order));
+        self.progress.set(self.pool(|pool| pool.progress()));
+        self.deal();
         if made_room {
             self.refresh();
         }
     }
 
-    fn run(self, key: Key, order: Order) {
-        if self.workers().taken.contains(&key) {
-            return;
+    fn deal(self) {
+        let size = self.pool_size();
+        while let Some((key, order, inputs)) = self.pool(|pool| pool.next_order(size)) {
+            let link = self.pool(|pool| pool.idle.pop()).unwrap_or_else(|| self.take_link());
+            self.pool(|pool| pool.job(key).map(|job| job.workers.push(link.clone())));
+            link.on_death(move || self.fail_jobs());
+            let worker = Rc::as_ptr(&link);
+            link.send(&Request::Work(order), &[inputs], move |reply, _| self.heed(key, worker, reply));
         }
-        let link =
-            self.inner.try_update_value(|inner| inner.pool.idle.pop()).flatten().unwrap_or_else(|| self.take_link());
-        self.inner.update_value(|inner| inner.pool.running.push((key, link.clone())));
-        link.on_death(move || {
-            self.inner.update_value(|inner| inner.pool.idle.clear());
-            self.pause_jobs();
-            self.complain(
-                "a background calculation stopped unexpectedly",
-                "the results shown still hold; choose Resume to try it again",
-            );
-        });
-        link.send(&Request::Work(order), &[], move |reply| {
-            match (reply, self.main_link()) {
-                (Reply::Outcomes(outcomes), Some(main)) => main.send(&Request::Absorb(key, outcomes), &[], drop),
-                (reply, _) if reply.is_last() => self.inner.update_value(|inner| {
-                    let Pool { running, idle, .. } = &mut inner.pool;
-                    idle.extend(running.extract_if(.., |(other, _)| *other == key).map(|(_, link)| link));
-                }),
-                _ => {}
+    }
+
+    fn heed(self, key: Key, worker: *const Link, reply: Reply) {
+        let is_due = match reply {
+            Reply::Outcomes(outcomes) => {
+                self.pool(|pool| pool.job(key).map(|job| job.done += outcomes.len()));
+                self.progress.set(self.pool(|pool| pool.progress()));
+                self.main_link().inspect(|main| main.send(&Request::Absorb(key, outcomes), &[], |_, _| ()));
+                !self.is_updating.get_untracked()
+                    && js_sys::Date::now() - self.pool(|pool| pool.shown_at) > REDRAW_MILLISECONDS
             }
+            Reply::Done => self.pool(|pool| pool.release(key, worker)),
+            _ => return self.fail_jobs(),
+        };
+        self.deal();
+        if is_due {
             self.refresh();
-        });
+        }
+    }
+
+    fn fail_jobs(self) {
+        self.pool(|pool| pool.idle.clear());
+        self.pause_jobs();
+        self.complain(
+            "a background calculation stopped unexpectedly",
+            "the results shown still hold; choose Resume to try it again",
+        );
     }
 
     pub fn pause_jobs(self) {
-        self.inner.update_value(|inner| {
-            inner.pool.running.clear();
-            inner.pool.paused.extend(&inner.pool.wanted);
+        self.pool(|pool| {
+            pool.started.clear();
+            pool.paused.extend(pool.wanted.iter().map(|ticket| ticket.key));
         });
         self.progress.update(|progress| progress.iter_mut().for_each(|progress| progress.is_paused = true));
     }
 
     pub fn resume_jobs(self) {
-        self.inner.update_value(|inner| inner.pool.paused.clear());
+        self.pool(|pool| pool.paused.clear());
         self.refresh();
     }
 
     /// For new data. The idle workers go too, and their memory with them.
     pub(super) fn stop_jobs(self) {
-        self.inner.update_value(|inner| inner.pool = Pool::default());
+        self.pool(|pool| *pool = Pool::default());
         self.progress.set(None);
     }
 }

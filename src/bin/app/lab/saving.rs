@@ -1,14 +1,17 @@
 //! Files for the user to take away, and the copy that they may choose to keep on this device.
 
+use super::link::Link;
 use super::opening::Purpose;
 use super::{Lab, Origin};
 use crate::browser;
-use customer_equity::session::{Download, Export, Kind, Mapping, Reply, Request};
+use customer_equity::session::{Export, Kind, Mapping, Reply, Request};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
+use std::rc::Rc;
 use std::time::Duration;
 use wasm_bindgen::JsCast;
+use web_sys::File;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Keeping {
@@ -34,31 +37,50 @@ pub struct Autosave {
     needs_data: bool,
 }
 
+/// The worker that is writing a file. Dropping this cancels the download.
+pub struct Download(Rc<Link>);
+
 impl Lab {
-    /// `then` gets the file, unless it could not be made.
-    fn export(self, export: Export, then: impl Fn(Download) + 'static) {
-        let needs_data =
-            matches!(export, Export::Project(_) | Export::Settings(_) | Export::Mapping | Export::People(..));
-        let link = self.main_link().filter(|_| needs_data).unwrap_or_else(|| self.spare_link());
-        link.send(&Request::Export(export), &[], move |reply| match reply {
-            Reply::File(file) => then(file),
-            Reply::Refused(refusal) => {
-                self.stage.set(None);
-                self.alert.set(Some(refusal));
+    pub fn download(self, export: Export) {
+        let is_project = matches!(export, Export::Project(_));
+        let needs_data = is_project || matches!(export, Export::Mapping | Export::Settings(_) | Export::People(..));
+        let download = Rc::new(Download(self.main_link().filter(|_| needs_data).unwrap_or_else(|| self.own_link())));
+        self.inner.update_value(|inner| inner.downloads.push(download.clone()));
+        self.stage.set(Some("Writing the file".into()));
+        let awaited = Rc::downgrade(&download);
+        download.0.send(&Request::Export(export), &[], move |reply, files| {
+            let Some(download) = awaited.upgrade() else { return };
+            self.inner.update_value(|inner| inner.downloads.retain(|other| !Rc::ptr_eq(other, &download)));
+            self.stage.set(None);
+            if let Some(file) = self.written(reply, files) {
+                browser::save_file(&file.name(), &file);
+                self.is_unsaved.update(|is_unsaved| *is_unsaved &= !is_project);
             }
-            _ => {}
         });
     }
 
-    pub fn download(self, export: Export) {
-        let is_project = matches!(export, Export::Project(_));
-        self.stage.set(Some("Writing the file".into()));
-        self.export(export, move |file| {
+    fn own_link(self) -> Rc<Link> {
+        let link = self.take_link();
+        link.on_death(move || {
+            self.inner.update_value(|inner| inner.downloads.clear());
             self.stage.set(None);
-            browser::save_file(&file.name, &file.bytes);
-            if is_project {
-                self.is_unsaved.set(false);
-            }
+            self.complain("writing the file stopped unexpectedly", "try again; your analysis is as it was");
+        });
+        link
+    }
+
+    fn written(self, reply: Reply, mut files: Vec<File>) -> Option<File> {
+        if let Reply::Refused(refusal) = reply {
+            self.alert.set(Some(refusal));
+        }
+        files.pop()
+    }
+
+    /// `then` gets the file, unless it could not be made.
+    fn export(self, export: Export, then: impl Fn(File) + 'static) {
+        let Some(main) = self.main_link() else { return };
+        main.send(&Request::Export(export), &[], move |reply, files| {
+            self.written(reply, files).into_iter().for_each(&then)
         });
     }
 
@@ -103,21 +125,21 @@ impl Lab {
         let settings = Box::new(self.inner.with_value(|inner| inner.accepted.clone()));
         let (stored, name) =
             (settings.clone(), self.data.get_untracked().map(|data| data.preview().file.clone()).unwrap_or_default());
-        let with_project = move |project: Vec<u8>| {
+        let with_project = move |project: Option<File>| {
             let (name, stored) = (name.clone(), stored.clone());
             self.export(Export::Settings(stored.clone()), move |file| {
                 let (name, project, stored) = (name.clone(), project.clone(), stored.clone());
                 spawn_local(async move {
                     if self.keeping.get_untracked() != Keeping::Off {
-                        let is_kept = browser::keep_work(&name, &project, &file.bytes).await.is_ok();
+                        let is_kept = browser::keep_work(&name, project, &file).await.is_ok();
                         self.stored(is_kept, *stored == *self.settings.read_untracked());
                     }
                 });
             });
         };
         match self.inner.try_update_value(|inner| std::mem::take(&mut inner.autosave.needs_data)) {
-            Some(true) => self.export(Export::Project(settings), move |file| with_project(file.bytes)),
-            _ => with_project(Vec::new()),
+            Some(true) => self.export(Export::Project(settings), move |file| with_project(Some(file))),
+            _ => with_project(None),
         }
     }
 

@@ -109,7 +109,7 @@ fn take_away(exhibit: Memo<Exhibit>, has_chart: bool) -> AnyView {
         let save_png = move || {
             spawn_local(async move {
                 match browser::svg_to_png(&svg()).await {
-                    Ok(png) => browser::save_file(&name("png"), &js_sys::Uint8Array::from(png).to_vec()),
+                    Ok(png) => browser::save_file(&name("png"), &png),
                     Err(_) => lab.complain("the browser could not make the picture", "save it as SVG instead"),
                 }
             });
@@ -119,7 +119,7 @@ fn take_away(exhibit: Memo<Exhibit>, has_chart: bool) -> AnyView {
             button("quiet", "Copy SVG", copy(false)),
             button("quiet", "Save PNG", save_png),
         ]);
-        buttons.push(button("quiet", "Save SVG", move || browser::save_file(&name("svg"), svg().as_bytes())));
+        buttons.push(button("quiet", "Save SVG", move || browser::save_file(&name("svg"), &svg().into())));
     }
     group("row", buttons)
 }

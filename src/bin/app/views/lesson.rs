@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub fn lesson() -> AnyView {
     let (lab, george, taught) = (lab(), RwSignal::new(George::default()), RwSignal::new(None::<Section>));
     Effect::new(move || {
-        lab.spare_link().send(&Request::Lesson(george.get()), &[], move |reply| {
+        lab.spare_link().send(&Request::Lesson(george.get()), &[], move |reply, _| {
             if let Reply::Taught(section) = reply {
                 taught.try_set(Some(*section));
             }

@@ -38,10 +38,7 @@ pub fn notices() -> AnyView {
     let waiting = when(
         move || lab.stage.read().is_some() || lab.is_updating.get(),
         move || {
-            let cancel = when(
-                move || lab.stage.with(|stage| stage.as_deref() != Some("Writing the file") && !lab.is_restarting()),
-                move || button("quiet", "Cancel", move || lab.cancel()),
-            );
+            let cancel = when(move || !lab.is_restarting(), move || button("quiet", "Cancel", move || lab.cancel()));
             view! { <div class="notice waiting"><span>{move || lab.stage.get().unwrap_or("Updating".into())}"…"</span><progress aria-label="Working" />{cancel}</div> }.into_any()
         },
     );
