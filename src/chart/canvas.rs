@@ -136,6 +136,13 @@ impl<'a> Canvas<'a> {
         self.marks.push(Mark::Text(text.into(), at, anchor, self.theme.text(), false));
     }
 
+    /// In black or white, whichever shows better on `ground`.
+    pub fn label_on(&mut self, ground: Ink, text: &str, at: At) {
+        let [red, green, blue] = self.theme.colour(ground).map(|channel| (f64::from(channel) / 255.0).powf(2.2));
+        let shade = if 0.21 * red + 0.72 * green + 0.07 * blue > 0.18 { 0 } else { 255 };
+        self.marks.push(Mark::Text(text.into(), at, HPos::Center, [shade; 3], false));
+    }
+
     pub fn bold_label(&mut self, text: &str, at: At, anchor: HPos) {
         self.marks.push(Mark::Text(text.into(), at, anchor, self.theme.text(), true));
     }

@@ -36,6 +36,7 @@ pub fn draw(canvas: &mut Canvas, across: &Axis, axis: &Axis, points: &[Point]) {
         let is_clear = |new: &&[f64; 4]| {
             new[0] >= along.pixels[0]
                 && new[1] <= canvas.width
+                && new[3] <= up.pixels[0] + 8.0
                 && taken.iter().all(|old| new[1] <= old[0] || new[0] >= old[1] || new[3] <= old[2] || new[2] >= old[3])
         };
         if let Some(&place) = boxes.iter().find(is_clear) {

@@ -114,8 +114,8 @@ pub fn bars(canvas: &mut Canvas, axis: &Axis, rows: &[String], series: &[Bars], 
                 if !stacked {
                     let (x, anchor) = if value < 0.0 { (end - 5.0, HPos::Right) } else { (end + 5.0, HPos::Left) };
                     canvas.label(&text, (x, y + thickness / 2.0), anchor);
-                } else if matches!(bars.ink(row), Ink::Tint(_, 2)) && text_width(&text) + 8.0 < end - start {
-                    canvas.label(&text, ((start + end) / 2.0, y + thickness / 2.0), HPos::Center);
+                } else if text_width(&text) + 8.0 < end - start {
+                    canvas.label_on(bars.ink(row), &text, ((start + end) / 2.0, y + thickness / 2.0));
                 }
                 values.push(canvas.value(&bars.name, text, bars.ink(row)));
                 from += if stacked { value } else { 0.0 };

@@ -9,19 +9,20 @@ use std::borrow::Cow;
 const BODY: Frame = [48.0, 140.0, 864.0, 360.0];
 const ROWS_ON_A_SLIDE: usize = 12;
 /// A chart's longer tables stay in the workbook.
-const MOST_CHART_ROWS: usize = 24;
+const MOST_CHART_ROWS: usize = ROWS_ON_A_SLIDE;
 const NAMESPACES: &str = r#"xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main""#;
 
 /// `pictures` has one for each chart, in order.
 pub fn write(document: &Document, pictures: &[Picture]) -> Result<Vec<u8>> {
     let mut cover = Slide::titled("Customer equity", [48.0, 170.0, 864.0, 90.0], 44.0);
     cover.text([48.0, 275.0, 864.0, 60.0], &[(&document.title, 20.0, "tx2")]);
-    let (mut slides, mut appendix) =
-        (vec![cover], vec![Slide::titled("Appendix: tables and statistics", [48.0, 170.0, 864.0, 90.0], 32.0)]);
+    let (mut slides, mut appendix) = (
+        vec![cover, summary(&document.sections)],
+        vec![Slide::titled("Appendix: tables and statistics", [48.0, 170.0, 864.0, 90.0], 32.0)],
+    );
     let mut numbered = pictures.iter().enumerate();
     for section in &document.sections {
-        let is_story = !section.figures.is_empty() || !section.basis.is_empty();
-        slides.extend(is_story.then(|| opening(section)));
+        slides.extend(is_story(section).then(|| opening(section)));
         for exhibit in &section.exhibits {
             let picture = exhibit.chart.as_ref().and_then(|_| numbered.next());
             if let Some((number, picture)) = picture {
@@ -41,12 +42,28 @@ pub fn write(document: &Document, pictures: &[Picture]) -> Result<Vec<u8>> {
         }
     }
     slides.append(&mut appendix);
+    slides.iter_mut().zip(1..).skip(1).for_each(|(slide, number)| slide.number(number));
     if let Some(logo) = &document.logo {
         slides
             .iter_mut()
             .for_each(|slide| slide.picture(pictures.len(), logo.aspect, [832.0, 20.0, 96.0, 40.0], 1.0, "Logo"));
     }
     package(&slides, pictures.iter().chain(&document.logo))
+}
+
+fn is_story(section: &Section) -> bool {
+    !section.figures.is_empty() || !section.basis.is_empty()
+}
+
+fn summary(sections: &[Section]) -> Slide {
+    let mut slide = Slide::titled("In brief", TITLE, 22.0);
+    for (section, index) in sections.iter().filter(|section| is_story(section)).zip(0..) {
+        slide.text(
+            [48.0, 112.0 + 78.0 * f64::from(index), 864.0, 70.0],
+            &[(&section.title, 13.0, "accent1"), (&section.lead, 17.0, "tx1")],
+        );
+    }
+    slide
 }
 
 fn opening(section: &Section) -> Slide {
@@ -78,7 +95,7 @@ fn framed(exhibit: &Exhibit, part: &str) -> Slide {
     let stop = if rest.is_empty() || exhibit.title.ends_with('?') { "" } else { "." };
     slide.text([48.0, 98.0, 864.0, 36.0], &[(&format!("{}{part}{stop}{rest}", exhibit.title), 13.0, "tx2")]);
     slide.text(
-        [48.0, 512.0, 864.0, 16.0],
+        [48.0, 512.0, 800.0, 16.0],
         &[(
             &if exhibit.method.source.is_empty() {
                 String::new()

@@ -64,6 +64,18 @@ impl Slide {
         }
     }
 
+    /// A field, which follows the slide when it is moved.
+    pub fn number(&mut self, number: u32) {
+        let field = r#"<a:fld id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum">"#;
+        let body = paragraph((&number.to_string(), 9.0, "tx2"), "r", false);
+        self.shape(
+            "<p:nvPr/>",
+            [862.0, 512.0, 50.0, 16.0],
+            "t",
+            &body.replace("<a:r>", field).replace("</a:r>", "</a:fld>"),
+        );
+    }
+
     /// As large as fits in `frame`. `slack` of the spare width goes to its left.
     pub fn picture(
         &mut self,

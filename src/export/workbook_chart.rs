@@ -9,7 +9,7 @@ use rust_xlsxwriter::{
     ChartRange, ChartSeries, ChartSolidFill, ChartType, Color, Worksheet, XlsxError,
 };
 
-/// The sheet that holds every chart's numbers, a row for each series.
+/// The hidden sheet that holds every chart's numbers, a row for each series.
 pub struct ChartData<'a> {
     pub sheet: Worksheet,
     document: &'a Document,
@@ -24,7 +24,7 @@ const SHEET: &str = "Chart data";
 impl<'a> ChartData<'a> {
     pub fn new(document: &'a Document) -> Result<Self, XlsxError> {
         let mut sheet = Worksheet::new();
-        sheet.set_name(SHEET)?.set_column_width(0, 40)?;
+        sheet.set_name(SHEET)?.set_column_width(0, 40)?.set_hidden(true);
         Ok(Self { sheet, document, row: 0 })
     }
 
@@ -37,6 +37,9 @@ impl<'a> ChartData<'a> {
                 } else {
                     ChartType::Bar
                 });
+                if matches!(chart, Chart::Bars { stacked: true, .. }) {
+                    native.x_axis().set_max(1);
+                }
                 let names = self.texts(title, rows.iter())?.1;
                 for bars in series {
                     let points: Vec<ChartPoint> = (0..rows.len())

@@ -41,6 +41,12 @@ pub type Ends = [f64; 3];
 const LEAST_CHANGE: f64 = 0.03;
 const LEAST_SHARE_CHANGE: f64 = 0.01;
 
+impl Trend {
+    pub fn has_newcomers(&self) -> bool {
+        self.total_change - self.known_change > 1e-9
+    }
+}
+
 /// `ends` has an entry for each brand, and so has each of `draws`.
 pub fn trend(brand: usize, ends: &[Ends], draws: &[Vec<Ends>]) -> Option<Trend> {
     let changes = |ends: &[Ends]| {

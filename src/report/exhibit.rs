@@ -75,6 +75,7 @@ pub enum Chart {
         axis: Axis,
         rows: Vec<String>,
         series: Vec<Bars>,
+        /// Shares that add up to 1.
         stacked: bool,
     },
     /// An estimate and its range for each row.
@@ -168,6 +169,18 @@ pub struct Point {
     pub label: String,
     pub at: [f64; 2],
     pub ink: Ink,
+}
+
+impl Section {
+    /// On paper every method is in view, so one that several exhibits share is told once.
+    pub fn for_paper(mut self) -> Self {
+        for index in (1..self.exhibits.len()).rev() {
+            if self.exhibits[index].method.text == self.exhibits[index - 1].method.text {
+                self.exhibits[index].method.text.clear();
+            }
+        }
+        self
+    }
 }
 
 impl Figure {

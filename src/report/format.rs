@@ -59,6 +59,9 @@ impl Format {
         let short = || format!("{}\u{a0}{word}", trimmed(size / scale, step / scale)).trim_end().to_string();
         let digits = match self {
             Self::Percent(_) | Self::PercentChange(_) => trimmed(100.0 * size, 100.0 * step) + "%",
+            Self::Money | Self::MoneyChange if word.is_empty() && !is_whole(step) && is_whole(100.0 * step) => {
+                with_currency(&fixed(size, 2), currency)
+            }
             Self::Money | Self::MoneyChange => with_currency(&short(), currency),
             _ => short(),
         };

@@ -146,6 +146,7 @@ impl Session {
                 Analysis::Panel(analysis) => panel::show(analysis, settings, shown, focus, &mut self.jobs)?,
             };
             let section = compared.unwrap_or(section);
+            let section = if topic == Topic::Report { section.for_paper() } else { section };
             if topic != Topic::Report || !section.exhibits.is_empty() {
                 sections.push(if section.title.is_empty() {
                     Section { title: shown.title().into(), ..section }

@@ -13,13 +13,19 @@ pub struct Gram {
     stride: usize,
     batch: Vec<f64>,
     filled: usize,
-    upper: Vec<f64>,
+    upper: Vec<f64x4>,
 }
 
 impl Gram {
     pub fn new(width: usize) -> Self {
         let stride = width.max(1).next_multiple_of(TILE);
-        Self { width, stride, batch: vec![0.0; stride * BATCH], filled: 0, upper: vec![0.0; stride * stride] }
+        Self {
+            width,
+            stride,
+            batch: vec![0.0; stride * BATCH],
+            filled: 0,
+            upper: vec![f64x4::ZERO; stride * stride / TILE],
+        }
     }
 
     /// The next row, for the caller to overwrite in full.
@@ -33,23 +39,29 @@ impl Gram {
 
     pub fn total(mut self) -> DMatrix<f64> {
         self.flush();
-        DMatrix::from_fn(self.width, self.width, |i, j| self.upper[i.min(j) * self.stride + i.max(j)])
+        DMatrix::from_fn(self.width, self.width, |i, j| {
+            self.upper[(i.min(j) * self.stride + i.max(j)) / TILE].as_array()[i.max(j) % TILE]
+        })
     }
 
     fn flush(&mut self) {
+        // In a build for size, `f64x4::splat` is a loop through memory.
+        let splat = |value: f64| f64x4::new([value, value, value, value]);
         let tiles = self.stride / TILE;
         let rows = self.batch[..self.filled * self.stride].as_chunks::<TILE>().0;
         for down in 0..tiles {
             for across in down..tiles {
-                let mut tile = [f64x4::ZERO; TILE];
+                let (mut p, mut q, mut r, mut s) = (f64x4::ZERO, f64x4::ZERO, f64x4::ZERO, f64x4::ZERO);
                 for row in rows.chunks_exact(tiles) {
                     let ([a, b, c, d], right) = (row[down], f64x4::new(row[across]));
-                    tile = [tile[0] + right * a, tile[1] + right * b, tile[2] + right * c, tile[3] + right * d];
+                    (p, q, r, s) =
+                        (p + right * splat(a), q + right * splat(b), r + right * splat(c), s + right * splat(d));
                 }
-                for (i, line) in tile.into_iter().enumerate() {
-                    let sums = &mut self.upper[(down * TILE + i) * self.stride + across * TILE..];
-                    sums.iter_mut().zip(line.as_array()).for_each(|(sum, value)| *sum += value);
-                }
+                let sums = &mut self.upper[down * self.stride + across..];
+                sums[0] += p;
+                sums[tiles] += q;
+                sums[2 * tiles] += r;
+                sums[3 * tiles] += s;
             }
         }
         self.filled = 0;

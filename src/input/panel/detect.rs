@@ -6,7 +6,7 @@ use crate::input::file::{Column, Table};
 use crate::input::reading::{is_numeric, share_of_answers};
 use crate::input::words::{is_any, key, mentions, plain};
 use crate::order::Order;
-use crate::problem::{Problem, Result, quoted, quoted_list};
+use crate::problem::{Problem, Result, quoted, quoted_list, refuse};
 
 /// For each role: whole names, likeliest first, and then words that a longer name may hold.
 const NAMES: [(Role, &str, &str); 12] = [
@@ -97,6 +97,14 @@ pub fn ask(table: &Table, reading: &mut PanelReading) -> Result<()> {
             let fault = format!("this column has the same role as {}", quoted(&twin.column));
             return Err(Problem::new(fault, "leave one of them out").in_column(&mapped.column).into());
         }
+    }
+    let time = mapping.column(table, Role::Period)?.or(mapping.column(table, Role::Date)?);
+    let is_series = time.is_some_and(|time| table.rows() > 9 && time.answers().count() == table.rows());
+    let has_repeats =
+        |column: &Column| column.answers().any(|(text, rows)| rows > 1 && !text.contains(['.', ',']) && text.len() > 1);
+    if is_series && !mapping.has(Role::Household) && !unused(table, &mapping.columns).any(has_repeats) {
+        let fault = "this file has one row for each period and names no customer, so it looks like sales totals";
+        return refuse(fault, "use a file with a row for each purchase, which says who made it");
     }
     let needs = [
         ("who bought", "household", [Role::Household; 2], ["names the customer"; 2]),

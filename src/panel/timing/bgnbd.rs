@@ -43,7 +43,7 @@ pub fn log_likelihood(
     let (purchase, dropout) = (Gamma::new(&at[..2]), Rising::new(&at[2..], 1, most_repeats));
     let waits: Vec<Wait> = (0..=longest).map(|tick| purchase.wait(f64::from(tick) / ticks_per_period)).collect();
     let moments = purchase.moments(most_repeats);
-    let mut total = Jet::default();
+    let mut total = Jet::ZERO;
     for alike in histories.chunk_by(|a, b| a.repeats == b.repeats) {
         let x = alike[0].repeats;
         let [stays, leaves] =

@@ -2,22 +2,35 @@
 //! and a dropout part, each with two parameters, so the derivatives are kept two at a time until they are multiplied.
 
 use crate::stats::newton::Local;
-use nalgebra::{dmatrix, dvector};
+use nalgebra::{DMatrix, DVector};
 use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
-use wide::f64x4;
 
 /// A function of one part's two angles: value, u, v, uu, uv, vv.
 #[derive(Clone, Copy, Default)]
 pub struct Half(pub [f64; 6]);
 
-/// A function of the buying part's angles a and b, and the dropout part's c and d:
-/// `[a, b, aa, ab]`, `[c, d, cc, cd]`, `[ac, ad, bc, bd]`, `[value, 0, bb, dd]`.
-#[derive(Clone, Copy, Default)]
-pub struct Jet([f64x4; 4]);
+/// A function of all four angles: value; p; θ; pp; θθ; pθ. The last slot pads it for SIMD.
+#[derive(Clone, Copy)]
+pub struct Jet([f64; 16]);
 
 /// Keeps logarithms finite on an edge, and is too small to move any result.
 const MARGIN: f64 = 1e-10;
+
+/// Spelled out, because a build for size keeps a loop as a loop, and its array in memory.
+#[inline(always)]
+fn six(at: impl Fn(usize) -> f64) -> Half {
+    Half([at(0), at(1), at(2), at(3), at(4), at(5)])
+}
+
+#[inline(always)]
+#[rustfmt::skip]
+fn sixteen(at: impl Fn(usize) -> f64) -> Jet {
+    Jet([
+        at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7),
+        at(8), at(9), at(10), at(11), at(12), at(13), at(14), at(15),
+    ])
+}
 
 impl Half {
     pub fn constant(value: f64) -> Self {
@@ -84,67 +97,73 @@ impl Half {
 }
 
 impl Jet {
-    #[inline(always)]
-    fn new([a, b, c, d]: [[f64; 4]; 4]) -> Self {
-        Self([a.into(), b.into(), c.into(), d.into()])
+    pub const ZERO: Self = Self([0.0; 16]);
+
+    pub fn value(&self) -> f64 {
+        self.0[0]
     }
 
     /// The product of a buying part whose value is 1 and a dropout part.
     #[inline(always)]
     pub fn product(Half(p): Half, Half(q): Half) -> Self {
+        let scale = q[0];
         Self([
-            f64x4::new([p[1], p[2], p[3], p[4]]) * q[0],
-            f64x4::new([q[1], q[2], q[3], q[4]]),
-            f64x4::new([p[1], p[1], p[2], p[2]]) * f64x4::new([q[1], q[2], q[1], q[2]]),
-            f64x4::new([q[0], 0.0, p[5] * q[0], q[5]]),
+            q[0],
+            p[1] * scale,
+            p[2] * scale,
+            q[1],
+            q[2],
+            p[3] * scale,
+            p[4] * scale,
+            p[5] * scale,
+            q[3],
+            q[4],
+            q[5],
+            p[1] * q[1],
+            p[1] * q[2],
+            p[2] * q[1],
+            p[2] * q[2],
+            0.0,
         ])
     }
 
     pub fn of_buying(Half(p): Half) -> Self {
-        Self::new([[p[1], p[2], p[3], p[4]], [0.0; 4], [0.0; 4], [p[0], 0.0, p[5], 0.0]])
-    }
-
-    #[inline(always)]
-    pub fn value(&self) -> f64 {
-        self.0[3].to_array()[0]
+        Self([p[0], p[1], p[2], 0.0, 0.0, p[3], p[4], p[5], 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
     }
 
     /// `self + factor·other`.
     #[inline(always)]
     pub fn plus(&self, factor: f64, other: &Self) -> Self {
-        let (a, b) = (&self.0, &other.0);
-        Self([a[0] + b[0] * factor, a[1] + b[1] * factor, a[2] + b[2] * factor, a[3] + b[3] * factor])
+        sixteen(|k| self.0[k] + factor * other.0[k])
     }
 
     /// The logarithm of this times `exp(level)`.
     #[inline(always)]
     pub fn ln(&self, level: f64) -> Self {
-        let inverse = 1.0 / self.value();
-        let scaled = Self([self.0[0] * inverse, self.0[1] * inverse, self.0[2] * inverse, self.0[3] * inverse]);
-        let ([a, b, ..], [c, d, ..]) = (scaled.0[0].to_array(), scaled.0[1].to_array());
-        let value = self.value().ln() + level;
-        let squares = [
-            [0.0, 0.0, a * a, a * b],
-            [0.0, 0.0, c * c, c * d],
-            [a * c, a * d, b * c, b * d],
-            [scaled.value() - value, 0.0, b * b, d * d],
-        ];
-        scaled.plus(-1.0, &Self::new(squares))
+        let inverse = 1.0 / self.0[0];
+        let [a, b, c, d] = [self.0[1] * inverse, self.0[2] * inverse, self.0[3] * inverse, self.0[4] * inverse];
+        let squares =
+            [0.0, 0.0, 0.0, 0.0, 0.0, a * a, a * b, b * b, c * c, c * d, d * d, a * c, a * d, b * c, b * d, 0.0];
+        let mut log = sixteen(|k| self.0[k] * inverse - squares[k]);
+        log.0[0] = self.0[0].ln() + level;
+        log
     }
 
     pub fn local(self) -> Local {
-        let [[a, b, aa, ab], [c, d, cc, cd], [ac, ad, bc, bd], [value, _, bb, dd]] = self.0.map(f64x4::to_array);
-        let hessian = dmatrix![aa, ab, ac, ad; ab, bb, bc, bd; ac, bc, cc, cd; ad, bd, cd, dd];
-        Local { value, gradient: dvector![a, b, c, d], hessian }
+        const SECOND: [usize; 16] = [5, 6, 11, 12, 6, 7, 13, 14, 11, 13, 8, 9, 12, 14, 9, 10];
+        Local {
+            value: self.0[0],
+            gradient: DVector::from_row_slice(&self.0[1..5]),
+            hessian: DMatrix::from_row_slice(4, 4, &SECOND.map(|slot| self.0[slot])),
+        }
     }
 }
 
 impl Add for Half {
     type Output = Self;
     #[inline(always)]
-    fn add(self, Self(b): Self) -> Self {
-        let a = self.0;
-        Self([a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3], a[4] + b[4], a[5] + b[5]])
+    fn add(self, other: Self) -> Self {
+        six(|k| self.0[k] + other.0[k])
     }
 }
 
@@ -152,7 +171,7 @@ impl Sub for Half {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        self.add(other * -1.0)
+        six(|k| self.0[k] - other.0[k])
     }
 }
 
@@ -160,8 +179,7 @@ impl Mul<f64> for Half {
     type Output = Self;
     #[inline(always)]
     fn mul(self, factor: f64) -> Self {
-        let a = self.0;
-        Self([a[0] * factor, a[1] * factor, a[2] * factor, a[3] * factor, a[4] * factor, a[5] * factor])
+        six(|k| self.0[k] * factor)
     }
 }
 

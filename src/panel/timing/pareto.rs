@@ -82,7 +82,7 @@ impl Lifetimes for Pareto {
     }
 
     fn step(&self, x: u32, i: u32, _: Half, [level, next]: [f64; 2]) -> (Jet, f64) {
-        let leaving = self.nodes[i as usize].iter().fold(Jet::default(), |sum, node| {
+        let leaving = self.nodes[i as usize].iter().fold(Jet::ZERO, |sum, node| {
             let buying = node.wait.log_chance(x);
             sum.plus((buying.value() + node.level - level).exp(), &Jet::product(buying.relative(), node.density))
         });

@@ -35,9 +35,9 @@ impl Row {
     pub fn sweep(&mut self, model: &impl Lifetimes, x: u32, [from, soonest, to]: [u32; 3]) {
         let length = self.levels.len().max(to as usize + 2);
         self.levels.resize(length, 0.0);
-        self.tails.resize(length, Jet::default());
-        self.rests.resize(length, Jet::default());
-        let mut tail = Jet::default();
+        self.tails.resize(length, Jet::ZERO);
+        self.rests.resize(length, Jet::ZERO);
+        let mut tail = Jet::ZERO;
         for tick in (from..=to).rev() {
             let (i, buying, survival) = (tick as usize, model.buying(x, tick), model.survival(tick));
             self.levels[i] = buying.value() + survival.value();
@@ -55,7 +55,7 @@ impl Row {
 }
 
 pub fn log_likelihood(model: &impl Lifetimes, histories: &[History]) -> Local {
-    let (mut total, mut row) = (Jet::default(), Row::default());
+    let (mut total, mut row) = (Jet::ZERO, Row::default());
     for alike in histories.chunk_by(|a, b| a.repeats == b.repeats) {
         let span = alike.iter().fold([u32::MAX, u32::MAX, 0], |[from, soonest, to], history| {
             [from.min(history.last), soonest.min(history.observed), to.max(history.observed)]

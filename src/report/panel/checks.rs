@@ -34,10 +34,14 @@ pub fn section(teller: Teller) -> Section {
             )
         }
         (Some(best), _) => {
-            format!("{} predicts {}'s holdout better than {in_use}, the model in use.", best.name, teller.own())
+            format!(
+                "{} predicts {}'s holdout better than {in_use}, the model in use; try it under Model.",
+                best.name,
+                teller.own()
+            )
         }
     };
-    let mut cautions = teller.cautions();
+    let mut cautions = teller.doubts_of_fit();
     let missed = own.and_then(|own| own.total_error).filter(|error| error.abs() > POOR);
     cautions.extend(missed.map(|error| {
         format!(
@@ -53,7 +57,7 @@ pub fn section(teller: Teller) -> Section {
             Some(Figure::new(
                 &trial.name,
                 Format::PercentChange(1).show(trial.total_error?, ""),
-                "predicted against actual purchases",
+                "error in total holdout purchases",
             ))
         })
         .collect();
@@ -70,10 +74,10 @@ pub fn section(teller: Teller) -> Section {
         exhibits.extend([selection(&all, false), selection(&all, true)]);
     }
     exhibits.push(parameters(teller));
-    let late = trials.models.first().map_or(String::new(), |trial| {
+    let late = trials.models.first().filter(|trial| trial.late_households > 0).map_or(String::new(), |trial| {
         format!(
-            " The {} households that first bought in the holdout are left out.",
-            count(trial.late_households as f64)
+            " That leaves out {} that first bought in the holdout.",
+            crate::input::words::counted(trial.late_households, "household")
         )
     });
     let basis = format!(
@@ -112,13 +116,21 @@ fn chi_squared(trial: &ModelTrial) -> String {
 
 fn by_group(teller: Teller, trials: &[ModelTrial]) -> Option<Exhibit> {
     let best = best(trials)?;
+    let filled =
+        |trial: &ModelTrial| trial.groups.iter().rposition(|group| group.households > 0).map_or(0, |last| last + 1);
+    let groups = trials.iter().map(filled).max()?;
     let lines = lines(teller, trials, |trial, side| {
-        trial.groups.iter().map(|group| [group.actual, group.predicted][side]).collect()
+        trial.groups[..groups].iter().map(|group| [group.actual, group.predicted][side]).collect()
     });
-    let steps = (0..best.groups.len())
-        .map(|group| format!("{group}{}", if group + 1 == best.groups.len() { "+" } else { "" }))
-        .collect();
-    let finding = format!("{} comes closest, with a χ² of {}.", best.name, decimal(best.chi_squared?, 2));
+    let steps =
+        (0..groups).map(|group| format!("{group}{}", if group + 1 == best.groups.len() { "+" } else { "" })).collect();
+    let clocks = if lines.iter().filter(|line| line.ink == Ink::Strong).count() > 1 {
+        " BG/BB counts periods with a purchase, and the others days."
+    } else {
+        ""
+    };
+    let finding =
+        format!("Group by group, {} comes closest, with a χ² of {}.{clocks}", best.name, decimal(best.chi_squared?, 2));
     let method = Method::new("Households are grouped by their repeat purchases in the calibration periods. Each group's mean purchases in the holdout are set against each model's prediction.", format!("{PAPER}, Model Selection")).formula(chi_squared(best));
     let plot = Plot {
         across: "Repeat purchases in calibration".into(),
@@ -181,8 +193,14 @@ fn selection(all: &[(&str, &Trials)], is_quantity: bool) -> Exhibit {
     let winners: Vec<&str> = rows.iter().map(|row| best(row).map_or("–", |trial| &trial.name)).collect();
     let wins = |name: &str| winners.iter().filter(|&&winner| winner == name).count();
     let top = largest(rows[0], |trial| wins(&trial.name) as f64).unwrap_or(&rows[0][0]);
-    let mut finding =
-        format!("{} has the lowest holdout error in {} of {} rows.", top.name, wins(&top.name), rows.len());
+    let mut finding = match (wins(&top.name), rows.len()) {
+        (0, _) => "No model could be tried.".into(),
+        (_, 1) => format!("{} has the lowest holdout error.", top.name),
+        (wins, rows) => format!(
+            "{} has the lowest holdout error in {wins} of {rows} rows. A gap in χ² under {AS_GOOD} is no reason to change models.",
+            top.name
+        ),
+    };
     let failures = all.iter().zip(&rows).filter_map(|((name, _), row)| {
         row.iter()
             .find_map(|trial| Some(format!(" {} has no figure for {name}: {}.", trial.name, trial.failure.as_ref()?)))

@@ -22,7 +22,7 @@ pub fn section(teller: Teller, selection: &Selection) -> Section {
     let (brand, (_, slipping, at_risk)) = (teller.brand, &selection.slipping);
     let now = brand.evolution[brand.evolution.len() - 1].by_activity.map_or(vec![0.0; 3], |thirds| shares(&thirds));
     let lead = format!(
-        "The third of households most likely to be active hold {} of {}'s equity.",
+        "The third of households most likely to be active now hold {} of {}'s equity.",
         percent(now[2]),
         teller.own()
     );
@@ -32,7 +32,7 @@ pub fn section(teller: Teller, selection: &Selection) -> Section {
         Figure::new(
             "Slipping away",
             count(*slipping as f64),
-            format!("with {} at risk", teller.writer.money(*at_risk)),
+            format!("in the file, with {} at risk", teller.writer.money(*at_risk)),
         ),
     ];
     let mut exhibits =
@@ -144,7 +144,7 @@ fn slipping_away(teller: Teller, selection: &Selection) -> Exhibit {
     let finding = match all {
         0 => "No regular customer is in the range between safe and gone.".into(),
         _ => format!(
-            "{} regular customers have gone quiet, and would be worth {} more if they were sure to be active. These have most at risk.",
+            "{} regular customers in the file have gone quiet, and would be worth {} more if they were sure to be active. These have most at risk.",
             count(*all as f64),
             teller.writer.money(*at_risk)
         ),
@@ -174,7 +174,7 @@ fn households(teller: Teller, selection: &Selection) -> Exhibit {
         "No household matches.".into()
     } else {
         format!(
-            "Households {} to {} of {}.",
+            "Households {} to {} of the file's {}, at their own value and not projected.",
             count(first as f64 + 1.0),
             count((first + selection.page.len()) as f64),
             count(total as f64)
@@ -192,20 +192,27 @@ fn households(teller: Teller, selection: &Selection) -> Exhibit {
     );
     let method =
         selection.page.iter().take(1).fold(method, |method, customer| method.formula(value_formula(teller, customer)));
-    Exhibit::new("households", "Every household", shown + note, list(&selection.page, teller.unit), method)
+    Exhibit::new("households", "Household by household", shown + note, list(&selection.page, teller.unit), method)
 }
 
 fn one_household(teller: Teller, story: &HouseholdStory) -> Exhibit {
     let customer = &story.customer;
+    let silence = match customer.silence.round() as usize {
+        0 => format!("the latest in the last {}", teller.unit),
+        periods => format!("but has been silent for {}", teller.periods(periods)),
+    };
     let finding = format!(
-        "It made {} over {}, and has been silent for {}. So it is active with a chance of {}, should make {} discounted purchases of {} each, and is worth {}.",
+        "Household {} has made {} in the last {}, {}. So it is active with a chance of {}, and should make {} discounted purchases of {} units each. At {} a unit and a margin of {}, it is worth {}.",
+        customer.household,
         crate::input::words::counted(customer.purchases as usize, "purchase"),
-        teller.periods(customer.age.round() as usize),
-        teller.periods(customer.silence.round() as usize),
+        teller.periods(customer.age.round() as usize + 1),
+        silence,
         Format::Chance.show(customer.pact, ""),
         decimal(customer.det, 1),
         Format::Number.show(customer.pq, ""),
-        teller.writer.money(customer.value),
+        teller.writer.money(teller.brand.price),
+        rate(teller.brand.margin),
+        teller.writer.money(customer.value)
     );
     let method = Method::new("PACT and DET follow from how often and how lately it bought, beside everyone else. PQ pulls its own mean quantity towards everyone's, the more so the less it has bought.", format!("{PAPER}, equations 2 to 4"))
         .formula(format!(r"PQ = {} \times {} + {} \times {} = {}", tex(story.reliability), tex(customer.mean_quantity), tex(1.0 - story.reliability), tex(story.overall_mean), tex(customer.pq)))

@@ -11,7 +11,7 @@ pub fn section(teller: Teller) -> Section {
         .numbers("Households", Format::Count, column(|row| Some(row.households as f64)))
         .numbers("Purchases", Format::Count, column(|row| Some(row.purchases as f64)))
         .numbers(&format!("Quantity a {}", teller.unit), Format::Number, column(|row| Some(row.quantity_per_period)))
-        .numbers("Share", Format::Percent(1), column(|row| Some(row.quantity_share)))
+        .numbers("Share of quantity", Format::Percent(1), column(|row| Some(row.quantity_share)))
         .numbers("Regular price", Format::Money, column(|row| Some(row.regular_price)))
         .numbers("Price paid", Format::Money, column(|row| Some(row.price_paid)))
         .numbers("Paid ÷ regular", Format::Percent(1), column(|row| Some(row.price_paid / row.regular_price)))
@@ -19,8 +19,14 @@ pub fn section(teller: Teller) -> Section {
         .numbers("Display", Format::Percent(0), column(|row| row.display));
     table.columns.retain(|column| column.cells.iter().any(|cell| *cell != Cell::Blank));
     let (first, all) = (&rows[0], &rows[rows.len() - 1]);
+    let chosen: f64 = rows[..rows.len() - 1].iter().map(|row| row.quantity_share).sum();
+    let unchosen = if rows.len() > 1 && chosen < 1.0 - 1e-9 {
+        " The category includes brands that are not chosen; add them under Brands, in the assumptions."
+    } else {
+        ""
+    };
     let finding = format!(
-        "{} households made {} purchases in {}.",
+        "{} households made {} purchases in {}.{unchosen}",
         count(all.households as f64),
         count(all.purchases as f64),
         teller.periods(teller.result.periods)

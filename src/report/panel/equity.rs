@@ -18,9 +18,18 @@ pub fn section(teller: Teller) -> Section {
             percent(trend.known_change)
         ),
         Some((trend, Direction::Falling)) => format!(
-            "{worth} and falling: down {} since {since}, even with its new customers.",
-            percent(-trend.total_change)
+            "{worth} and falling: down {} since {since}{}.",
+            percent(-trend.total_change),
+            if trend.has_newcomers() { ", even with its new customers" } else { "" }
         ),
+        Some((trend, Direction::Unclear))
+            if trend.has_newcomers() && trend.total_interval.is_some_and(|[low, _]| low > 0.0) =>
+        {
+            format!(
+                "{worth}, with no clear trend: its {} rise since {since} rests on households first seen later.",
+                percent(trend.total_change)
+            )
+        }
         Some((_, Direction::Unclear)) => format!("{worth}, with no clear trend since {since}."),
         None => format!("{worth}."),
     };
@@ -199,13 +208,16 @@ fn cohorts(teller: Teller) -> Exhibit {
     };
     let finding =
         brand.trend.as_ref().map_or(format!("There is no earlier equity to compare with in {since}."), |trend| {
+            if !trend.has_newcomers() {
+                return format!("No household is new since {since}. Restated, their equity changed by {}.", changed(trend.total_change, trend.total_interval));
+            }
             format!(
-                "Restated, the households known in {since} changed by {}, and all households by {}.",
+                "Restated, the households known in {since} changed by {}, and all households by {}. A panel keeps meeting light buyers for the first time, so only a rise in the first counts as growth.",
                 changed(trend.known_change, trend.known_interval),
                 changed(trend.total_change, trend.total_interval)
             )
         });
-    let text = "A panel keeps meeting light buyers for the first time, so the total rises even where nothing changes, while those known at the start can only leave. Growth is therefore claimed only if even the known households gained, and decline only if even the total fell: each by over 3%, across the whole 95% interval.";
+    let text = "The total rises even where nothing changes, while those known at the start can only leave. Growth is therefore claimed only if even the known households gained, and decline only if even the total fell: each by over 3%, across the whole 95% interval.";
     let (first, last) = (brand.evolution[0].restated_equity, brand.customer_equity);
     let method = Method::new(text, "Beyond the paper").formula(format!(
         r"CE_{{\text{{start}}}} = {}, \quad CE_{{\text{{end}}}} = {}",
@@ -239,7 +251,7 @@ fn views(teller: Teller) -> Exhibit {
     let widest = largest(gaps, |(_, gap)| gap.abs()).filter(|(_, gap)| *gap != 0.0);
     let finding = widest.map_or("The two views end on the same value.".into(), |(moment, gap)| {
         format!(
-            "The two views end on the same value. They were furthest apart in {}, by {}.",
+            "The two views were furthest apart in {}, by {}. They end on the same value.",
             teller.when(&moment.period),
             percent(gap.abs())
         )
@@ -268,10 +280,11 @@ fn against_sales(teller: Teller) -> Exhibit {
         Line::new("Sales", Ink::Muted, Stroke::Thin, sales.clone().map(|value| indexed(value, mean_sales))),
     ];
     let finding = format!(
-        "DPQ, the discounted quantity still to come, stands at {}: as much as {} {}s of average sales.",
+        "DPQ, the discounted quantity still to come, stands at {}: as much as {} {}s of sales, at their mean since {}.",
         count(brand.dpq),
         count(brand.dpq / mean_sales),
-        teller.unit
+        teller.unit,
+        teller.when(&brand.evolution[0].period)
     );
     let method = equity_formula(
         teller,

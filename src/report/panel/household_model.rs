@@ -69,13 +69,17 @@ fn beside_var(teller: Teller, model: &HouseholdModel, settings: &PromotionSettin
         .map(|column| Format::Decimal(2).show(column[brands.len()].unwrap_or(f64::NAN), ""));
     let mut table = Table::new("Brand", brands.iter().map(|brand| brand.name.as_str()).chain(["All, by market share"]))
         .numbers("Elasticity: VAR", Format::Decimal(2), var_elasticities)
-        .numbers("simulated", Format::Decimal(2), simulated)
-        .numbers("point", Format::Decimal(2), column(&|index| Some(model.brands[index].point_elasticity)));
+        .numbers("Households, simulated", Format::Decimal(2), simulated)
+        .numbers("Households, point", Format::Decimal(2), column(&|index| Some(model.brands[index].point_elasticity)));
     for (at, delay) in DELAYS.into_iter().enumerate() {
         let dpq = |promotion: &Promotion| promotion.responses[4].change[delay];
         table = table
             .numbers(&format!("DPQ at {delay}: VAR"), Format::PercentChange(2), column(&|index| var(index).map(dpq)))
-            .numbers("households", Format::PercentChange(2), column(&|index| model.brands[index].dpq_change[at]));
+            .numbers(
+                &format!("DPQ at {delay}: households"),
+                Format::PercentChange(2),
+                column(&|index| model.brands[index].dpq_change[at]),
+            );
     }
     let finding = format!(
         "For a {} cut, the price elasticity of sales is {from_households} in the household model and {from_var} in the VAR.",

@@ -37,7 +37,13 @@ impl Teller<'_> {
 
     /// "week 46", or "the week of 1997-07-02".
     fn when(&self, label: &str) -> String {
-        if label.len() < 10 { format!("{} {label}", self.unit) } else { format!("the {} of {label}", self.unit) }
+        if self.unit == "year" && label.len() == 4 {
+            label.into()
+        } else if label.len() < 10 {
+            format!("{} {label}", self.unit)
+        } else {
+            format!("the {} of {label}", self.unit)
+        }
     }
 
     fn periods(&self, count: usize) -> String {
@@ -70,6 +76,10 @@ impl Teller<'_> {
     }
 
     fn cautions(&self) -> Vec<String> {
+        placeholder_note(&self.result.placeholders).into_iter().chain(self.doubts_of_fit()).collect()
+    }
+
+    fn doubts_of_fit(&self) -> Vec<String> {
         let unfitted = self
             .result
             .unfitted
@@ -78,7 +88,7 @@ impl Teller<'_> {
         let loyal: Vec<String> =
             self.result.brands.iter().filter(|brand| !brand.shows_dropout).map(|brand| self.name(brand)).collect();
         let untold = (!loyal.is_empty()).then(|| format!("Dropout cannot be told from these data for {}, so equity there rests on nearly everyone staying. A shorter horizon is safer.", crate::problem::listed(loyal)));
-        placeholder_note(&self.result.placeholders).into_iter().chain(unfitted).chain(untold).collect()
+        unfitted.chain(untold).collect()
     }
 
     /// Every assumption, for an export.

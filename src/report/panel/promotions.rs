@@ -1,6 +1,7 @@
 //! The Promotions section: what a promotion does, and whether any of it lasts.
 
 use super::{PAPER, Teller, household_model, var};
+use crate::input::panel::{DISPLAY, FEATURE};
 use crate::panel::PanelBrand;
 use crate::panel::promotion::{HORIZON, LastingEffect, PRICE_CUT, Promotion, PromotionSettings, Response, THRESHOLD};
 use crate::report::*;
@@ -16,6 +17,9 @@ pub fn section(teller: Teller, settings: &PromotionSettings) -> Section {
         };
     };
     let (lever, shock) = match settings.shocked() {
+        Some(name @ (FEATURE | DISPLAY)) if promotion.shock == 1.0 => {
+            (name.to_lowercase(), format!("a full {}", name.to_lowercase()))
+        }
         Some(name) => (name.to_string(), format!("a rise of {} in {name}", Format::Number.show(promotion.shock, ""))),
         None => ("price cuts".into(), format!("a {} price cut", rate(cut))),
     };
@@ -54,22 +58,29 @@ pub fn section(teller: Teller, settings: &PromotionSettings) -> Section {
     }));
     let (mut figures, mut exhibits) = (Vec::new(), Vec::new());
     if let [price, sales, revenue, profit, dpq, equity] = &promotion.responses[..] {
-        let same = format!("in the same {}", teller.unit);
-        figures = vec![
-            Figure::new("Sales", Format::PercentChange(0).show(sales.change[0], ""), &same),
-            Figure::new("Revenue", Format::PercentChange(0).show(revenue.change[0], ""), &same),
-        ];
-        figures.push(Figure::new(
-            "Profit",
-            Format::PercentChange(0).show(profit.change[0], ""),
-            format!("{same}, at constant unit cost"),
-        ));
+        let at_once = |response: &Response| {
+            let show = |change: f64| Format::PercentChange(0).show(change, "");
+            let range = response.interval[0]
+                .map_or(String::new(), |[low, high]| format!("95%: {} to {}", show(low), show(high)));
+            Figure::new(format!("{} that {}", response.name, teller.unit), show(response.change[0]), range)
+        };
+        figures = [sales, revenue, profit].map(at_once).into();
+        let is_provisional = teller.result.placeholders.iter().any(|name| name == "margin");
+        cautions.extend(is_provisional.then(|| "Profit is provisional until you set the margin.".into()));
         exhibits.extend(
             [dpq, equity, sales, revenue, profit, price]
                 .map(|response| responding(teller, promotion, response, &shock)),
         );
     }
-    exhibits.insert(0, lasting(teller, &lever));
+    if teller
+        .result
+        .brands
+        .iter()
+        .filter_map(|brand| brand.promotion.as_ref())
+        .any(|own| own.lasting_z != Some([None; 2]))
+    {
+        exhibits.insert(0, lasting(teller, &lever));
+    }
     let answered: Vec<(&PanelBrand, &Promotion)> = teller
         .result
         .brands
@@ -82,7 +93,7 @@ pub fn section(teller: Teller, settings: &PromotionSettings) -> Section {
     exhibits.extend(var::exhibits(teller, promotion));
     exhibits.extend(household_model::exhibits(teller, settings));
     let basis = format!(
-        "The responses are to {shock} in one {}. The equity series reads any promoted purchase as loyalty, so the verdict comes from the households, not from it.",
+        "The figures are for {shock} that lasts one {}. Any extra purchase lifts measured equity, loyal or not, so the verdict comes from following the households themselves.",
         teller.unit
     );
     Section { lead, basis, figures, cautions, exhibits, ..Section::default() }
@@ -99,8 +110,8 @@ fn lasting(teller: Teller, lever: &str) -> Exhibit {
     };
     let table = Table::new("Brand", brands.iter().map(|brand| &brand.name))
         .text("Verdict", brands.iter().map(verdict))
-        .numbers("Buy more after than before? z", Format::Decimal(2), z(0))
-        .numbers("Those won then stay? z", Format::Decimal(2), z(1));
+        .numbers("Buyers buy more afterwards (z)", Format::Decimal(2), z(0))
+        .numbers("New buyers stay (z)", Format::Decimal(2), z(1));
     let shown_for = brands.iter().filter(|brand| verdict(brand).starts_with("Lasting")).count();
     let text = "The first test takes each purchase, and asks whether more of the household's other purchases within half a year come after it when it was made on promotion. The second asks whether households first won on promotion go on to buy more. Both allow for time trends, and use the larger of the errors clustered by household and by period. They miss habit that any first purchase would form.";
     let shown = teller
@@ -125,7 +136,7 @@ fn lasting(teller: Teller, lever: &str) -> Exhibit {
 }
 
 fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock: &str) -> Exhibit {
-    let (name, end) = (response.name.as_str(), teller.periods(HORIZON));
+    let (name, end, own) = (response.name.as_str(), teller.periods(HORIZON), teller.own());
     let change = |period: usize| {
         CHANGE.show(response.change[period], "")
             + &response.interval[period].map_or(String::new(), |[low, high]| {
@@ -133,31 +144,35 @@ fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock:
             })
     };
     let placebo = response.placebo[HORIZON].map_or(String::new(), |placebo| {
-        format!(" A placebo with no lasting effect shows {}.", CHANGE.show(placebo, ""))
+        format!(", against {} for a placebo with no lasting effect", CHANGE.show(placebo, ""))
     });
     let (title, finding, formula) = match name {
         "DPQ" => (
             "Future demand (DPQ)",
-            format!("After {end}, DPQ has moved by {}.{placebo}", change(HORIZON)),
+            format!("{end} after {shock}, {own}'s DPQ reads {}{placebo}.", change(HORIZON)),
             r"e^{\sum_{s \le h} r_{\Delta DPQ}(s)} - 1",
         ),
         "Equity" => (
             "Equity, at that period's price",
             format!(
-                "After {end}, equity has moved by {}.{placebo} Any early dip is the promotion's own price.",
+                "{end} after {shock}, {own}'s equity reads {}{placebo}. Any early dip is the promotion's own price.",
                 change(HORIZON)
             ),
             r"e^{r_{\text{price}}(h) + \sum_{s \le h} r_{\Delta DPQ}(s)} - 1",
         ),
-        "Sales" => (name, format!("Sales move by {} at once.", change(0)), r"e^{r_{\text{sales}}(h)} - 1"),
+        "Sales" => (
+            name,
+            format!("With {shock}, {own}'s sales move by {} at once.", change(0)),
+            r"e^{r_{\text{sales}}(h)} - 1",
+        ),
         "Revenue" => (
             name,
-            format!("Revenue moves by {} at once.", change(0)),
+            format!("With {shock}, {own}'s revenue moves by {} at once.", change(0)),
             r"e^{r_{\text{price}}(h) + r_{\text{sales}}(h)} - 1",
         ),
         "Profit" => (
             "Profit, at constant unit cost",
-            format!("Profit moves by {} at once.", change(0)),
+            format!("With {shock}, {own}'s profit moves by {} at once.", change(0)),
             r"e^{r_{\text{sales}}(h)} \, \frac{e^{r_{\text{price}}(h)} - 1 + m}{m} - 1",
         ),
         _ => (
@@ -225,16 +240,17 @@ fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
     let has_time = |promotion: &Promotion| {
         promotion.recovery.is_some_and(|recovery| promotion.mean_gap.is_none_or(|gap| gap >= recovery as f64))
     };
+    // Equity must be clearly down when the next promotion comes, or noise would raise the alarm.
+    let is_behind = |promotion: &Promotion| {
+        let interval = promotion.mean_gap.and_then(|gap| promotion.responses[5].interval[HORIZON.min(gap as usize)]);
+        interval.is_some_and(|[_, high]| high < 0.0)
+    };
     let verdict = |promotion: &Promotion| match (promotion.recovery, promotion.mean_gap) {
         (_, None) => "Never goes this far",
+        _ if has_time(promotion) => "Yes",
+        _ if !is_behind(promotion) => "Too close to call",
         (None, _) => "No recovery seen",
-        _ => {
-            if has_time(promotion) {
-                "Yes"
-            } else {
-                "No"
-            }
-        }
+        _ => "No",
     };
     let units = format!("{}s", capitalised(teller.unit));
     let table = Table::new("Brand", answered.iter().map(|(brand, _)| &brand.name))
@@ -253,11 +269,11 @@ fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
         .text("Time to recover?", answered.iter().map(|(_, promotion)| verdict(promotion)));
     let hasty: Vec<String> = answered
         .iter()
-        .filter(|(_, own)| own.mean_gap.is_some() && !has_time(own))
+        .filter(|(_, own)| is_behind(own) && !has_time(own))
         .map(|(brand, _)| teller.name(brand))
         .collect();
     let finding = if hasty.is_empty() {
-        "No brand promotes this strongly again before its equity has recovered.".into()
+        "No brand promotes this strongly again while its equity is clearly down.".into()
     } else {
         format!("Equity has not recovered by the next such promotion for {}.", crate::problem::listed(hasty))
     };

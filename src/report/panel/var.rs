@@ -70,7 +70,7 @@ fn coefficients(teller: Teller, promotion: &Promotion) -> Option<Exhibit> {
         tex(own_lag)
     ));
     let finding = format!(
-        "{} carries over {} of a change into the next {}.",
+        "Of a change in {}, {} carries over into the next {}.",
         promotion.equations[0].name,
         percent(own_lag),
         teller.unit

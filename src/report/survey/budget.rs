@@ -17,12 +17,27 @@ pub fn section(result: &SurveyResult, writer: Writer) -> Section {
     };
     let (own, Budget { best, optimum, planned, .. }) = (result.assumptions.own_brand, budget);
     let lead = match largest(budget.uses.iter().zip(&best.spends), |(_, spend)| **spend).filter(|_| best.spent > 0.0) {
+        Some(_) if best.equity_change < best.spent => format!(
+            "Spending {} loses money: at best it adds {} of equity. {}",
+            writer.money(best.spent),
+            writer.money(best.equity_change),
+            if optimum.equity_change > optimum.spent {
+                format!("A budget of {} pays.", writer.money(optimum.spent))
+            } else {
+                "No budget pays.".into()
+            }
+        ),
         Some((top, spend)) => format!(
-            "Of a budget of {}, put {} into {}: the best split adds {} of equity.",
+            "Of a budget of {}, put {} into {}: the best split adds {} of equity.{}",
             writer.money(best.budget),
             writer.money(*spend),
             top.name,
-            writer.money(best.equity_change)
+            writer.money(best.equity_change),
+            if optimum.spent < 0.95 * best.spent {
+                format!(" Spending only {} would net more.", writer.money(optimum.spent))
+            } else {
+                String::new()
+            }
         ),
         None => "None of these initiatives adds equity, so the budget is best left unspent.".into(),
     };

@@ -49,19 +49,17 @@ pub fn section(result: &SurveyResult) -> Section {
     let status = |index: usize| match checks.get(index).and_then(Option::as_ref) {
         None => "Waiting",
         Some(check) if check.is_flagged.is_none() => "Not run",
-        Some(check) => {
-            if is_fault(index, check) {
-                "Doubt"
-            } else {
-                "Passed"
-            }
-        }
+        Some(check) if is_fault(index, check) => "Doubt",
+        Some(check) if check.is_flagged == Some(true) => "Allowed for",
+        Some(_) => "Passed",
     };
     let verdicts = (0..CHECKS.len()).map(|index| {
         checks.get(index).and_then(Option::as_ref).map_or(String::new(), |check| verdict(index, check, has_constants))
     });
-    let table =
-        Table::new("Question", QUESTIONS).text("Result", (0..CHECKS.len()).map(status)).text("Verdict", verdicts);
+    let table = Table::new("Check", CHECKS)
+        .text("Question", QUESTIONS)
+        .text("Result", (0..CHECKS.len()).map(status))
+        .text("Verdict", verdicts);
     let method = Method::new("Each check is a test at the 5% level, so a sound model raises a false doubt on about one check in twenty. Large surveys are thinned for the slower checks.", format!("{PAPER}, Model Testing and Validation")).formula(r"p < 0.05");
     let mut exhibits = vec![Exhibit::new(
         "verdicts",
@@ -88,7 +86,7 @@ fn verdict(index: usize, check: &Check, has_constants: bool) -> String {
         (0, true) if has_constants => "Yes, and the brand constants in the model allow for it.".into(),
         (0, true) => "Yes. Without brand constants, equity and ROI are distorted; turn them on.".into(),
         (1, true) => "Yes. The effects shown are averages over brands, so your own brand's ROI may differ.".into(),
-        (2, true) => "Yes. The effects shown are averages over people; compare segments under Drivers.".into(),
+        (2, true) => "Yes. The effects shown are averages over people, so a segment's ROI may differ.".into(),
         (3, true) => "Yes. Gains would come from close rivals more than the switching matrix shows.".into(),
         (0..=3, false) => "The data show no sign of it.".into(),
         (4, true) if check.figures.is_empty() => "No. The model cannot be fitted to two thirds of the sample.".into(),

@@ -197,7 +197,10 @@ fn standing(result: &SurveyResult, ranked: &[&Driver]) -> [Exhibit; 2] {
         )
         .unwrap_or(0.0)
     };
-    let gap = |driver: &Driver| (rating(driver, own) - rivals(driver)) * driver.coefficient.signum();
+    let gap = |driver: &Driver| {
+        let is_less_better = driver.interval[1] < 0.0;
+        (rating(driver, own) - rivals(driver)) * if is_less_better { -1.0 } else { 1.0 }
+    };
     let names: Vec<String> = ranked.iter().map(|driver| driver.name.clone()).collect();
 
     let means = brands.iter().enumerate().fold(Table::new("Driver", &names), |table, (brand, name)| {
@@ -225,7 +228,7 @@ fn standing(result: &SurveyResult, ranked: &[&Driver]) -> [Exhibit; 2] {
         -gap(driver) * importance(driver)
     });
     let finding = weakest.map_or(format!("{} trails on no driver that clearly matters.", brands[own]), |driver| {
-        format!("{} is where {} trails and it matters most.", driver.name, brands[own])
+        format!("Weighing each gap by its importance, {} loses most on {}.", brands[own], driver.name)
     });
     let table = Table::new("Driver", &names)
         .numbers("Importance", Format::Percent(1), ranked.iter().map(|driver| driver.importance))
@@ -235,7 +238,7 @@ fn standing(result: &SurveyResult, ranked: &[&Driver]) -> [Exhibit; 2] {
         at: [gap(driver), importance(driver)],
         ink: Ink::Brand(own),
     };
-    let method = Method::new("The lead is the brand's mean rating less its rivals' average, turned round for a driver on which less is better. The top left holds the weaknesses worth mending.", PAPER)
+    let method = Method::new("The lead is the brand's mean rating less its rivals' average, turned round for a driver on which less is clearly better. The top left holds the weaknesses worth mending.", PAPER)
         .formula(format!(r"\text{{lead}} = \pm ({} - {}) = {}", tex(rating(ranked[0], own)), tex(rivals(ranked[0])), tex(gap(ranked[0]))));
     let chart = Chart::Points {
         across: Axis::new(format!("Lead over rivals, in {unit}"), format),

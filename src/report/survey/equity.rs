@@ -12,14 +12,14 @@ pub use respondent::list;
 pub fn section(result: &SurveyResult, working: Option<&Working>, writer: Writer) -> Section {
     let own = &result.brands[result.assumptions.own_brand];
     let joint = if (own.equity_share - own.market_share).abs() < 0.015 {
-        "in line with its"
+        "in line with"
     } else if own.equity_share > own.market_share {
-        "from only"
+        "from"
     } else {
         "although it has"
     };
     let lead = format!(
-        "{}'s customer equity is {}: {} of the market's, {joint} {} of its customers.",
+        "{}'s customer equity is {}: {} of the market's equity, {joint} {} of the customers.",
         own.name,
         writer.money(own.customer_equity),
         percent(own.equity_share),

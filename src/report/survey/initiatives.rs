@@ -177,7 +177,7 @@ fn projections(initiative: &InitiativeResult, risk: &Risk, ink: Ink, writer: Wri
     };
     let share = |share: f64| Format::Percent(1).show(share, "");
     let finding = format!(
-        "By the end of the horizon {} has {} of customers with it, and {} without.",
+        "By the end of the horizon {} has {} of customers with it, and {} without. Month 0 is everyone's next purchase.",
         initiative.brand,
         share(last.share[1]),
         share(last.share[0])

@@ -110,7 +110,7 @@ pub fn assumptions() -> AnyView {
         when(move || lab.panel(|facts| facts.all_brands.len() > 1), || disclosure("fold", "Brands", false, brands)),
         disclosure("fold", "Panel size and costs", false, projection),
         disclosure("fold", "Model", false, model),
-        group("fold", [paper, hint("As known then, with no horizon.")]),
+        group("fold", [paper, hint("Switches to “as known then”, with no horizon.")]),
     ]
     .into_any()
 }
