@@ -1,55 +1,13 @@
-// Times what a user does in the page, at three sizes, and lists what they download.
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
-import { duration, jobs, table } from "./support.mjs";
+// Times what a user does in the page, at three sizes.
+import { writeFileSync } from "node:fs";
+import { jobs, table } from "./support.mjs";
+import { FINISHED, MEMORY, timed } from "./tab.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
-/** @typedef {(action: string, act: () => Promise<unknown>, hasEnded?: string) => Promise<void>} Clock */
+/** @typedef {import("./tab.mjs").Clock} Clock */
 
 const SCALES = [1, 10, 100];
-const SHOWN = `document.querySelector("main[aria-busy=false] h1") && !document.querySelector(".waiting, [aria-busy=true]")`;
-const FINISHED = `${SHOWN} && !document.querySelector("progress")`;
-const SECTIONS = {
-  survey: ["Drivers", "Initiatives", "Budget", "Checks", "Data", "Report"],
-  panel: ["Customers", "Promotions", "Checks", "Data", "Report"],
-};
-
-/**
- * Each action's time in a fresh browser, then the longest main-thread task and the most memory in use.
- * @param {(page: Page, clock: Clock) => Promise<void>} use
- */
-async function timed(use) {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
-  page.setDefaultTimeout(600_000);
-  page.on("dialog", (dialog) => dialog.accept());
-  await page.goto(pathToFileURL("dist/customer-equity.html").href);
-  await page.waitForTimeout(2000);
-  await page.evaluate(`longest = 0; new PerformanceObserver((tasks) => {
-    longest = Math.max(longest, ...tasks.getEntries().map((task) => task.duration));
-  }).observe({ type: "longtask" })`);
-  /** @type {Map<string, string>} */
-  const times = new Map();
-  await use(page, async (action, act, hasEnded = SHOWN) => {
-    const start = performance.now();
-    await act();
-    await page.evaluate(`new Promise((end) => {
-      const look = () => requestAnimationFrame(() => (${hasEnded} ? end() : look()));
-      setTimeout(look);
-    })`);
-    const longest = Number(await page.evaluate("[longest, (longest = 0)][0]"));
-    times.set(action, duration(performance.now() - start) + (longest ? ` (${duration(longest)})` : ""));
-  });
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peaks = processInfo.map(({ id }) =>
-    Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]),
-  );
-  times.set("The tab's peak memory", `${Math.round(Math.max(...peaks) / 1000)} MB`);
-  await browser.close();
-  return times;
-}
+const [UPLOAD, SAVED] = ["target/bench/upload.csv", "target/bench/saved.celab"];
 
 /** @param {Page} page @param {string} selector */
 const click = (page, selector) => page.locator(selector).first().dispatchEvent("click");
@@ -57,79 +15,116 @@ const click = (page, selector) => page.locator(selector).first().dispatchEvent("
 /** @param {Page} page @param {string} path */
 const open = (page, path) => page.locator(".question input[type=file]").first().setInputFiles(path);
 
-/** @param {Uint8Array} bytes */
-function written(bytes) {
-  writeFileSync("target/bench/upload.csv", bytes);
-  return "target/bench/upload.csv";
+/** What can be done in either kind of analysis. @param {Page} page @param {Clock} clock */
+function actions(page, clock) {
+  /** @param {string} name */
+  const press = (name) => click(page, `button:text-is("${name}")`);
+  return {
+    press,
+    /** @param {string} name */
+    visit: (name) => clock(name, () => click(page, `nav a:text-is("${name}")`)),
+    /** @param {string} action */
+    finish: (action) => clock(action, async () => {}, FINISHED),
+    /** @param {string} action @param {RegExp} label @param {string} value */
+    type: (action, label, value) =>
+      clock(action, () =>
+        page
+          .getByLabel(label)
+          .first()
+          .evaluate((field, value) => Object.assign(field, { value }).dispatchEvent(new Event("change")), value),
+      ),
+    /** @param {string} action @param {RegExp} label @param {string} option */
+    choose: (action, label, option) => clock(action, () => page.getByLabel(label).first().selectOption(option)),
+    /** @param {string} action */
+    slide: (action) => clock(action, () => page.locator("input[type=range]").first().fill("0.15")),
+    /** @param {string} button @param {string} path */
+    async save(button, path = "target/bench/download") {
+      const download = page.waitForEvent("download");
+      await clock(button, () => Promise.all([download, press(button)]));
+      await (await download).saveAs(path);
+    },
+  };
 }
+
+/** @type {Record<string, (user: ReturnType<typeof actions>, page: Page, clock: Clock) => Promise<void>>} */
+const TOURS = {
+  async survey(user, page, clock) {
+    await user.visit("Drivers");
+    await user.visit("Initiatives");
+    await clock("Add an initiative", () => user.press("Add an initiative"));
+    await user.slide("Move its slider");
+    await user.visit("Budget");
+    await user.visit("Checks");
+    await user.finish("Checks, to the end of its jobs");
+    await user.visit("Equity");
+    await click(page, `summary:text-is("Statistics and workings")`);
+    await user.save("Download all respondents");
+    await user.visit("Data");
+    await user.choose("Change a column's role", /^Role of segment/i, "Not used");
+  },
+  async panel(user, page) {
+    await user.visit("Customers");
+    await user.save("Download all households");
+    await user.visit("Promotions");
+    await user.finish("Promotions, to the end of its jobs");
+    await user.slide("Move its slider");
+    await user.visit("Checks");
+    await user.finish("Checks, to the end of its jobs");
+    await click(page, `summary:text-is("Model")`);
+    await user.choose("Change the model", /^Purchases/, "Pareto/NBD");
+    await user.choose("Change it back", /^Purchases/, "BG/BB");
+    await user.visit("Data");
+    await user.choose("Change a column's role", /^Role of display/, "Not used");
+  },
+};
 
 /** @param {"survey" | "panel"} kind @param {number} scale */
 function everyAction(kind, scale) {
-  const path = written(kind === "survey" ? jobs.survey(5, 600 * scale, 4, 7, true) : jobs.panel(5, 2500 * scale));
+  writeFileSync(UPLOAD, kind === "survey" ? jobs.survey(8, 600 * scale, 4, 7, true) : jobs.panel(8, 2500 * scale));
   return timed(async (page, clock) => {
-    /** @param {string} button */
-    const save = async (button) =>
-      (await Promise.all([page.waitForEvent("download"), click(page, `button:text-is("${button}")`)]))[0];
-    await clock("Open the file", () => open(page, path));
-    // At the largest size, a panel's resampling takes minutes, and the other actions are timed beside it.
-    const waitsForJobs = kind === "survey" || scale < 100;
-    if (kind === "panel" && waitsForJobs) await clock("Its band and weekly refits", async () => {}, FINISHED);
-    await clock("Change the margin", () =>
-      page
-        .getByLabel(/^Margin/)
-        .first()
-        .evaluate((field) =>
-          Object.assign(field, { value: "25" }).dispatchEvent(new Event("change", { bubbles: true })),
-        ),
-    );
-    for (const name of SECTIONS[kind]) {
-      await clock(name, () => click(page, `nav a:text-is("${name}")`));
-      if (name === "Initiatives") await click(page, `button:text-is("Add an initiative")`);
-      if (["Checks", "Promotions"].includes(name) && waitsForJobs)
-        await clock(`${name}, to the end of its jobs`, async () => {}, FINISHED);
-      if (["Initiatives", "Promotions"].includes(name)) {
-        await page.waitForSelector("input[type=range]");
-        await clock("Move its slider", () => page.locator("input[type=range]").first().fill("0.15"));
-      }
-    }
-    if (!waitsForJobs) await click(page, ".jobs button");
-    await page.waitForSelector("button:text-is('Excel workbook'):enabled");
-    for (const name of ["Excel workbook", "PowerPoint deck"]) await clock(name, () => save(name));
-    await clock("Save the project", async () => (await save("Save project")).saveAs("target/bench/saved.celab"));
-    await click(page, `button:text-is("Open another")`);
-    await clock("Reopen it", () => open(page, "target/bench/saved.celab"));
+    const user = actions(page, clock);
+    await clock("Open the file", () => open(page, UPLOAD));
+    if (kind === "panel") await user.finish("Open it, to the end of its band and weekly refits");
+    await user.type("Change the margin", /^Margin/, "25");
+    await user.type("Change the discount rate", /^Discount rate/, "8");
+    await clock("Undo", () => user.press("Undo"));
+    await click(page, `summary:text-is("Copy or save")`);
+    await user.save("Save PNG");
+    await TOURS[kind](user, page, clock);
+    await user.visit("Scenarios");
+    await user.visit("Report");
+    await user.finish("Report, to the end of its jobs");
+    await user.save("Excel workbook");
+    await user.save("PowerPoint deck");
+    await user.save("Save project", SAVED);
+    await user.press("Open another");
+    await clock("Reopen the project", () => open(page, SAVED));
   });
 }
 
-/** @type {[string, (page: Page) => Promise<unknown>, (() => Uint8Array)?][]} */
+/** @type {[string, (page: Page) => Promise<unknown>, (() => Uint8Array)?, string?][]} */
 const OPENINGS = [
   ["The survey example", (page) => click(page, ".question:first-child .primary")],
   ["The panel example", (page) => click(page, ".question:last-child .primary")],
   ["The yogurt panel", (page) => open(page, "../shared/data/yogurt.csv")],
-  [
-    "200,000 respondents, 5 brands, 16 drivers",
-    (page) => open(page, "target/bench/upload.csv"),
-    () => jobs.survey(5, 200_000, 5, 13, true),
-  ],
-  [
-    "5,000 respondents, 30 brands, 60 drivers",
-    (page) => open(page, "target/bench/upload.csv"),
-    () => jobs.survey(5, 5_000, 30, 57, true),
-  ],
-  ["5 million purchase lines", (page) => open(page, "target/bench/upload.csv"), () => jobs.panel(5, 440_000)],
+  ["The same, with its band and weekly refits", (page) => open(page, "../shared/data/yogurt.csv"), undefined, FINISHED],
+  ["200,000 respondents, 5 brands, 16 drivers", (page) => open(page, UPLOAD), () => jobs.survey(8, 200_000, 5, 13, true)],
+  ["5,000 respondents, 30 brands, 60 drivers", (page) => open(page, UPLOAD), () => jobs.survey(8, 5_000, 30, 57, true)],
+  ["5 million purchase lines", (page) => open(page, UPLOAD), () => jobs.panel(8, 440_000)],
 ];
 
 console.log(`## In the page
 
-Headless Chromium, from the action to the frame that shows its result, with the driver's own delay. A time in brackets
-is the longest main-thread task, where one passed 50 ms. Memory is the largest process's peak.
+Headless Chromium, from the user's event to the frame that shows its result. A time in brackets is the longest
+main-thread task, where one passed 50 ms. Memory is the peak of the tab and its workers, plus the browser's own growth.
 `);
-const openings = [["Opening", "First result", "Peak memory"]];
-for (const [name, act, make] of OPENINGS) {
-  if (make) written(make());
-  openings.push([name, ...(await timed((page, clock) => clock(name, () => act(page)))).values()]);
+const openings = [["Opening", "Time", MEMORY]];
+for (const [name, act, make, hasEnded] of OPENINGS) {
+  if (make) writeFileSync(UPLOAD, make());
+  openings.push([name, ...(await timed((page, clock) => clock(name, () => act(page), hasEnded))).values()]);
 }
 console.log(table(openings));
+
 for (const [kind, size, unit] of /** @type {const} */ ([
   ["survey", 600, "respondents"],
   ["panel", 2500, "households"],
@@ -138,12 +133,11 @@ for (const [kind, size, unit] of /** @type {const} */ ([
   const runs = [];
   for (const scale of SCALES) runs.push(await everyAction(kind, scale));
   const header = [`A ${kind}`, ...SCALES.map((scale) => `${(size * scale).toLocaleString("en")} ${unit}`)];
-  console.log(
-    table([header, ...[...runs[0].keys()].map((action) => [action, ...runs.map((run) => run.get(action) ?? "")])]),
-  );
+  const rows = [...runs[0].keys()].map((action) => [action, ...runs.map((run) => run.get(action) ?? "")]);
+  console.log(table([header, ...rows]));
 }
 
-const turns = [["Files opened in turn", "Peak memory"]];
+const turns = [["Files opened in turn", MEMORY]];
 for (const count of [10, 30, 50]) {
   const times = await timed(async (page, clock) => {
     for (let turn = 0; turn < count; turn++) {
@@ -151,23 +145,6 @@ for (const count of [10, 30, 50]) {
       await click(page, `button:text-is("Open another")`);
     }
   });
-  turns.push([String(count), [...times.values()][1]]);
+  turns.push([String(count), times.get(MEMORY) ?? ""]);
 }
 console.log(table(turns));
-
-/** @param {number} bytes */
-const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
-/** @param {string} folder @param {RegExp} pattern */
-const gzipped = (folder, pattern) =>
-  readdirSync(folder)
-    .filter((name) => pattern.test(name))
-    .reduce((sum, name) => sum + gzipSync(readFileSync(`${folder}/${name}`), { level: 9 }).length, 0);
-console.log(`## Downloads
-
-${table([
-  ["Download", "Size", "Limit"],
-  ["The single file", megabytes(readFileSync("dist/customer-equity.html").length), "3 MB"],
-  ["The site's first screen, gzipped", megabytes(gzipped("dist", /^(index|app-|icon\.svg)/)), "0.5 MB"],
-  ["The whole site, gzipped", megabytes(gzipped("dist", /^(?!customer-equity)/)), "2 MB"],
-  ["The JavaScript package, gzipped", megabytes(gzipped("pkg", /\.(js|wasm)$/)), ""],
-])}`);

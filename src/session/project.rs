@@ -96,14 +96,11 @@ pub fn write(settings: &Settings, mapping: &Mapping, table: &Table, marketing: O
         .chain(marketing.map(|table| (table, marketing_columns(table))));
     let (mut stored, mut parts) = (Vec::new(), Vec::new());
     for (number, (table, columns)) in kept.enumerate() {
-        let (columns, codes): (Vec<StoredColumn>, Vec<Vec<u32>>) = columns
-            .into_iter()
-            .map(|column| {
-                store(column, identity.filter(|own| std::ptr::eq(*own, column)).map(|own| People::new(table, own)))
-            })
-            .unzip();
-        let numbers = [&table.row_numbers].into_iter().chain(&codes).flatten().flat_map(|number| number.to_le_bytes());
-        parts.push((format!("table{number}.u32"), Cow::from(numbers.collect::<Vec<u8>>())));
+        let mut numbers = Vec::with_capacity(table.rows() * (columns.len() + 1));
+        numbers.extend(table.row_numbers.iter().map(|number| number.to_le_bytes()));
+        let people = |column| identity.filter(|own| std::ptr::eq(*own, column)).map(|own| People::new(table, own));
+        let columns = columns.into_iter().map(|column| store(column, people(column), &mut numbers)).collect();
+        parts.push((format!("table{number}.u32"), Cow::from(numbers.into_flattened())));
         stored.push(StoredTable {
             file: table.file.clone(),
             separator: table.separator,
@@ -116,8 +113,8 @@ pub fn write(settings: &Settings, mapping: &Mapping, table: &Table, marketing: O
     archive(described.into_iter().map(|(name, bytes)| (name.into(), bytes.into())).chain(parts))
 }
 
-/// Only the texts that rows hold are kept, and not those of titles or totals.
-fn store(column: &Column, people: Option<People>) -> (StoredColumn, Vec<u32>) {
+/// Only the texts that rows hold are kept, and not those of titles or totals. Its cells go on the end of `numbers`.
+fn store(column: &Column, people: Option<People>, numbers: &mut Vec<[u8; 4]>) -> StoredColumn {
     let (mut texts, mut renumbered) = (vec![String::new()], vec![0; column.counts.len()]);
     for code in (1..column.counts.len()).filter(|&code| column.counts[code] > 0) {
         renumbered[code] = match people.as_ref().map_or(code, |people| people.person_of[code] as usize) {
@@ -130,16 +127,13 @@ fn store(column: &Column, people: Option<People>) -> (StoredColumn, Vec<u32>) {
             }
         };
     }
-    let codes = column.cells.codes.iter().map(|&code| renumbered[code as usize]).collect();
-    (
-        StoredColumn {
-            name: column.name.clone(),
-            wording: column.wording.clone(),
-            codebook: column.codebook.clone(),
-            texts,
-        },
-        codes,
-    )
+    numbers.extend(column.cells.codes.iter().map(|&code| u32::to_le_bytes(renumbered[code as usize])));
+    StoredColumn {
+        name: column.name.clone(),
+        wording: column.wording.clone(),
+        codebook: column.codebook.clone(),
+        texts,
+    }
 }
 
 pub fn read(bytes: &[u8]) -> Result<Project> {
@@ -148,6 +142,7 @@ pub fn read(bytes: &[u8]) -> Result<Project> {
         let (file, mut bytes) = (zip.by_name(name).map_err(damaged)?, Vec::new());
         let size = file.size();
         limits::UNPACKED_BYTES.check(usize::try_from(size).unwrap_or(usize::MAX))?;
+        bytes.reserve_exact(size as usize);
         file.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
         Ok(bytes)
     };

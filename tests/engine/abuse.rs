@@ -234,7 +234,7 @@ fn mangled_binary_files() {
         .filter_map(reference)
         .chain([Desk::file(Kind::Survey, "a.csv", airline(45)).unwrap().0.save()])
         .collect();
-    each_case(600, |seed, dice| {
+    each_case(6_000, |seed, dice| {
         let mut bytes = files[seed as usize % files.len()].clone();
         for _ in 0..1 + dice.below(5) {
             let at = dice.below(bytes.len());

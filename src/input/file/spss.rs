@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 pub fn read(bytes: &[u8]) -> Result<Table> {
-    limits::UNPACKED_BYTES.check(bytes.len())?;
+    limits::UNPACKED_BYTES.check(bytes.len().max(unpacked_size(bytes).unwrap_or(0)))?;
     let mut scanner = ambers::scan_sav_from_reader(Cursor::new(bytes), 2048).map_err(unreadable)?;
     let about = scanner.metadata().clone();
     let rows = about.number_rows.and_then(|rows| usize::try_from(rows).ok()).unwrap_or(0);
@@ -41,6 +41,21 @@ pub fn read(bytes: &[u8]) -> Result<Table> {
         ..Heading::default()
     });
     Table::new(grid.finish(), headings.collect(), 0)
+}
+
+/// The sizes that a `.zsav` claims for its blocks, which the reader would allocate unchecked.
+fn unpacked_size(bytes: &[u8]) -> Option<usize> {
+    let offset = |at: usize| usize::try_from(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?)).ok();
+    // Record 999 ends the dictionary. Next come two offsets: their own, and that of the list of blocks.
+    let end = 999_u64.to_le_bytes();
+    let ends = memchr::memmem::find_iter(bytes.strip_prefix(b"$FL3").and(Some(bytes))?, &end);
+    let header = ends.map(|at| at + 8).find(|&at| offset(at) == Some(at))?;
+    let blocks = bytes.get(offset(header + 8)?..)?.as_chunks::<24>().0.iter().skip(1);
+    Some(
+        blocks
+            .map(|&[.., a, b, c, d, _, _, _, _]| u32::from_le_bytes([a, b, c, d]) as usize)
+            .fold(0, usize::saturating_add),
+    )
 }
 
 struct Variable<'a> {
