@@ -1,29 +1,21 @@
 //! Single fits and simulated files, exported from wasm for `benches/peers.mjs` and `benches/page.mjs`.
 
-use customer_equity::Source;
-use customer_equity::input::{self, Table};
+#[path = "../tests/engine/numeric_files.rs"]
+mod numeric_files;
+
+use customer_equity::input;
 use customer_equity::panel::brand::Buyers;
-use customer_equity::panel::household_model::brand_choice;
 use customer_equity::panel::quantity::{GammaGamma, Spender};
 use customer_equity::panel::timing::{Fitter, TimingModel};
 use customer_equity::simulate::{PanelMarket, SurveyMarket};
-use customer_equity::stats::mixed_logit::{MixedLogit, Observation};
 use customer_equity::stats::random::Dice;
 use customer_equity::stats::var::{System, Var};
+use numeric_files::{column, table, tariff_choices};
 use wasm_bindgen::prelude::*;
 
 /// A fit whose data is ready, as the peer's is when its clock starts.
 #[wasm_bindgen]
 pub struct Job(Box<dyn Fn() -> Vec<f64>>);
-
-fn table(bytes: &[u8]) -> Table {
-    Source { name: "input.csv", bytes }.table(&Default::default()).unwrap()
-}
-
-fn column(table: &Table, name: &str) -> Vec<f64> {
-    let cells = &table.column(name).unwrap().cells;
-    (0..table.rows()).map(|row| cells.at(row).parse().unwrap()).collect()
-}
 
 #[wasm_bindgen]
 impl Job {
@@ -51,26 +43,8 @@ impl Job {
     }
 
     pub fn mixed_logit(choices: &[u8]) -> Self {
-        let table = table(choices);
-        let (households, chosen) = (column(&table, "household"), column(&table, "chosen"));
-        let columns = ["pf", "cl", "loc", "wk", "tod", "seas"].map(|name| column(&table, name));
-        let values: Vec<f64> = (0..table.rows()).flat_map(|row| columns.iter().map(move |own| own[row])).collect();
-        let picks: Vec<usize> = (0..chosen.len()).filter(|&row| chosen[row] == 1.0).collect();
-        let people = picks.chunk_by(|&a, &b| households[a] == households[b]).enumerate();
-        let observations: Vec<Observation> = people
-            .map(|(person, own)| Observation {
-                person,
-                weight: 1.0,
-                choices: own.iter().map(|row| (row / 4, row % 4)).collect(),
-            })
-            .collect();
-        Self(Box::new(move || {
-            let plain = brand_choice(4, 6, &values, &chosen).unwrap();
-            let start: Vec<f64> = plain[..6].iter().map(|estimate| estimate.unwrap()[0]).collect();
-            let model =
-                MixedLogit { alternatives: 4, variables: 6, random: 6, values: &values, observations: &observations };
-            vec![model.fit(&start, 600).unwrap().log_likelihood]
-        }))
+        let fit = tariff_choices(&table(choices));
+        Self(Box::new(move || vec![fit(600).log_likelihood]))
     }
 
     pub fn responses(series: &[u8]) -> Self {

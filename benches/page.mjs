@@ -108,7 +108,11 @@ const OPENINGS = [
   ["The panel example", (page) => click(page, ".question:last-child .primary")],
   ["The yogurt panel", (page) => open(page, "../shared/data/yogurt.csv")],
   ["The same, with its band and weekly refits", (page) => open(page, "../shared/data/yogurt.csv"), undefined, FINISHED],
-  ["200,000 respondents, 5 brands, 16 drivers", (page) => open(page, UPLOAD), () => jobs.survey(8, 200_000, 5, 13, true)],
+  [
+    "200,000 respondents, 5 brands, 16 drivers",
+    (page) => open(page, UPLOAD),
+    () => jobs.survey(8, 200_000, 5, 13, true),
+  ],
   ["5,000 respondents, 30 brands, 60 drivers", (page) => open(page, UPLOAD), () => jobs.survey(8, 5_000, 30, 57, true)],
   ["5 million purchase lines", (page) => open(page, UPLOAD), () => jobs.panel(8, 440_000)],
 ];

@@ -16,8 +16,7 @@ const yogurt = { name: "yogurt.csv", bytes: readFileSync(`${DATA}/yogurt.csv`) }
 function weekly() {
   const brands = ["Maker 759", "Maker 1487", "Private"];
   const result = analyzePanel(yogurt, { paperSettings: true, warmUpPeriods: 18, brands });
-  const moments = result.brands.flatMap((brand) => brand.evolution.filter((_, week) => week % peers.weeksApart === 0));
-  return moments.map((moment) => moment.logLikelihood ?? NaN);
+  return result.brands.flatMap((brand) => brand.evolution).map((moment) => moment.logLikelihood ?? NaN);
 }
 
 function fileToRoi() {
@@ -103,7 +102,7 @@ console.log(`Measured on ${availableParallelism()} cores of ${cpus()[0].model}, 
 ## Beside the Python peers
 
 Each side runs on one thread, and its best run counts. Peers get merged histories and warm starts, and their clocks
-start with the data in memory. lifetimes makes every sixth weekly fit, without DET, and its time is scaled up.
+start with the data in memory. lifetimes makes the weekly fits once, without DET, and its failed fits count in its time.
 
 ${table(speeds)}
 The value is the log-likelihood, or the first parameter or response where the job has none.

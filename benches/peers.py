@@ -19,18 +19,16 @@ from xlogit import MixedLogit, MultinomialLogit
 DATA, WORK = map(Path, sys.argv[1:3])
 Answer = list[float | None]
 Timing = dict[str, float | Answer]
-# lifetimes needs minutes for all 108 fits, so it makes one in this many and its time is scaled up.
-WEEKS_APART = 6
 
 
-def timed(job: Callable[[], Answer], runs: int = 3, scale: int = 1) -> Timing:
+def timed(job: Callable[[], Answer], runs: int = 3) -> Timing:
     seconds = []
     for _ in range(runs):
         start = time.perf_counter()
         with contextlib.redirect_stdout(io.StringIO()):
             answer = job()
         seconds.append(time.perf_counter() - start)
-    return {"seconds": scale * min(seconds), "answer": answer}
+    return {"seconds": min(seconds), "answer": answer}
 
 
 def merged(rows: pd.DataFrame) -> pd.DataFrame:
@@ -61,7 +59,7 @@ def weekly() -> Timing:
     lines = pd.read_csv(DATA / "yogurt.csv").query("quantity > 0")
     weeks = []
     for brand in ["Maker 759", "Maker 1487", "Private"]:
-        for end in range(18, 54, WEEKS_APART):
+        for end in range(18, 54):
             own = lines[(lines.brand == brand) & (lines.week <= end)].groupby("household").week
             columns = {"x": own.nunique() - 1, "t": own.max() - own.min(), "n": end - own.min()}
             weeks.append(merged(pd.DataFrame(columns)))
@@ -82,7 +80,7 @@ def weekly() -> Timing:
                 fits.append(None)
         return []
 
-    timing = timed(job, runs=1, scale=WEEKS_APART)
+    timing = timed(job, runs=1)
     answer = [exact_log_likelihood(fit, rows) if fit else None for fit, rows in zip(fits, weeks, strict=True)]
     return {**timing, "answer": answer}
 
@@ -168,4 +166,4 @@ def responses() -> Timing:
 
 warnings.simplefilter("ignore")
 timings = {"weekly": weekly(), "logit": logit(), **cdnow(), "mixed": mixed_logit(), "responses": responses()}
-print(json.dumps({"weeksApart": WEEKS_APART, **timings}))
+print(json.dumps(timings))

@@ -1,23 +1,36 @@
 // Workers that die, work that is cancelled, and users who do not wait.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import * as lab from "./support.mjs";
 
-/** Lists the page's workers, and withholds requests for long jobs while `holdsJobs` is set. */
+/** Lists the page's workers, and those that ran jobs. `holdsJobs` withholds jobs, and `holdsAll` every request. */
 function watchWorkers() {
   const Original = Worker;
-  window.workers = new Set();
+  [window.workers, window.pool] = [new Set(), new Set()];
   window.Worker = class extends Original {
     postMessage(message) {
       window.workers.add(this);
       // A request starts with its place in `Request`, where `Work` is the eighth.
-      if (!(window.holdsJobs && message.request?.[0] === 7)) super.postMessage(message);
+      const isJob = message.request?.[0] === 7;
+      if (isJob) window.pool.add(this);
+      if (!((window.holdsJobs && isJob) || (window.holdsAll && message.request))) super.postMessage(message);
     }
     terminate() {
       window.workers.delete(this);
       super.terminate();
     }
   };
+}
+
+function drop(page, name) {
+  const send = ([name, content]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([content], name));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  };
+  return page.evaluate(send, [name, readFileSync(join(lab.root, "tests/projects", name), "utf8")]);
 }
 
 test("when its workers die the page says so, and carries on", () =>
@@ -86,3 +99,57 @@ test("a slider dragged during a bootstrap ends where it would have", () =>
     await lab.section(page, "Promotions");
     assert.equal(await lab.text(page), dragged);
   }));
+
+test("one brand's jobs are spread over the pool, and the pool's size changes nothing", async () => {
+  const rows = readFileSync(join(lab.root, "tests/projects/panel.csv"), "utf8").replace("brand", "note");
+  const reports = [];
+  for (const cores of [1, 4]) {
+    const before = `(${watchWorkers})(); Object.defineProperty(navigator, "hardwareConcurrency", { value: ${cores} })`;
+    const use = async (page) => {
+      await lab.upload(page, "panel", lab.csv("one.csv", rows));
+      await lab.section(page, "Equity over time");
+      assert.equal(await page.evaluate(() => window.pool.size), cores);
+      await lab.section(page, "Report");
+      reports.push(await lab.text(page));
+    };
+    await lab.visit(use, { before });
+  }
+  assert.equal(reports[0], reports[1]);
+});
+
+test("an opening or a download that is cancelled leaves the analysis as it was", () =>
+  lab.visit(
+    async (page) => {
+      await lab.example(page, "survey");
+      const before = await lab.text(page);
+      const cancel = async (start) => {
+        await page.evaluate(() => (window.holdsAll = true));
+        await start();
+        await page.locator(".waiting").waitFor();
+        await page.evaluate(() => (window.holdsAll = false));
+        await page.locator(".waiting").getByRole("button", { name: "Cancel" }).click();
+        await lab.section(page, "Equity");
+        assert.equal(await lab.text(page), before);
+      };
+      await cancel(() => drop(page, "panel.csv"));
+      await lab.section(page, "Report");
+      await cancel(() => lab.press(page, "Excel workbook").click());
+      await lab.section(page, "Report");
+      assert.match(await lab.download(page, lab.press(page, "Excel workbook")), /xlsx$/);
+    },
+    { before: watchWorkers },
+  ));
+
+test("a file dropped during a fit takes over", () =>
+  lab.visit(
+    async (page) => {
+      await page.evaluate(() => (window.holdsAll = true));
+      await drop(page, "panel.csv");
+      await page.evaluate(() => (window.holdsAll = false));
+      await drop(page, "survey.csv");
+      await lab.settled(page);
+      assert.equal(await page.locator("header .file").innerText(), "survey.csv");
+      assert.equal(await page.evaluate(() => window.workers.size), 1);
+    },
+    { before: watchWorkers },
+  ));

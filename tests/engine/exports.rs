@@ -1,6 +1,6 @@
 //! Exhibits are whole, and users' text stays text wherever they go.
 
-use crate::projects::{Desk, unzipped};
+use crate::desk::{Desk, unzipped};
 use crate::support::*;
 use calamine::{Data, Reader};
 use customer_equity::export::{Document, Picture, text};

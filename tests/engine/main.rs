@@ -4,8 +4,11 @@
 mod abuse;
 mod budget;
 mod checks;
+mod desk;
 mod exports;
+mod findings;
 mod layers;
+mod numeric_files;
 mod panel_files;
 mod panel_laws;
 mod panel_pitfalls;

@@ -202,3 +202,9 @@ fn input_past_a_limit_is_refused() {
     bomb[entry + 24..entry + 28].copy_from_slice(&10_u32.to_le_bytes());
     assert_refused(try_panel(&bomb, json!({})), &["cannot be read as a workbook"]);
 }
+
+#[test]
+fn weekly_totals_are_not_taken_for_purchases() {
+    let weeks: String = (1..40).map(|week| format!("{week},{}.5,{}\n", 900 + 7 * week, week % 2)).collect();
+    assert_refused(try_panel(format!("week,sales,deal\n{weeks}"), json!({})), &["sales totals"]);
+}

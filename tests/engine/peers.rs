@@ -1,9 +1,9 @@
 //! Values from other programs: R's mlogit and varimax, xlogit, and statsmodels 0.15.
 
+use crate::numeric_files::{TARIFF_TERMS, rows, tariff_choices};
 use crate::support::*;
 use customer_equity::input::Table;
 use customer_equity::panel::household_model::brand_choice;
-use customer_equity::stats::mixed_logit::{MixedLogit, Observation};
 use customer_equity::stats::pca::Pca;
 use customer_equity::stats::probit::Probit;
 use customer_equity::stats::var::{System, Var};
@@ -16,11 +16,6 @@ fn expected(path: &[&str]) -> Option<Value> {
 
 fn choices(file: &str) -> Table {
     table(reference(&format!("choices/{file}")).unwrap())
-}
-
-fn rows(table: &Table, names: &[&str]) -> Vec<f64> {
-    let columns: Vec<Vec<f64>> = names.iter().map(|name| column(table, name)).collect();
-    (0..table.rows()).flat_map(|row| columns.iter().map(move |column| column[row])).collect()
 }
 
 #[test]
@@ -48,22 +43,7 @@ fn the_brand_choice_model_is_mlogits() {
 #[test]
 fn the_mixed_logit_is_xlogits() {
     let Some(peer) = expected(&["mixed_logit", "R=100", "xlogit"]) else { return };
-    let (table, names) = (choices("electricity_long.csv"), ["pf", "cl", "loc", "wk", "tod", "seas"]);
-    let (households, chosen, values) = (column(&table, "household"), column(&table, "chosen"), rows(&table, &names));
-    let picks: Vec<usize> = (0..chosen.len()).filter(|&row| chosen[row] == 1.0).collect();
-    let people = picks.chunk_by(|&a, &b| households[a] == households[b]).enumerate();
-    let observations: Vec<Observation> = people
-        .map(|(person, own)| Observation {
-            person,
-            weight: 1.0,
-            choices: own.iter().map(|row| (row / 4, row % 4)).collect(),
-        })
-        .collect();
-    let start: Vec<f64> =
-        brand_choice(4, 6, &values, &chosen).unwrap()[..6].iter().map(|estimate| estimate.unwrap()[0]).collect();
-    let fit = MixedLogit { alternatives: 4, variables: 6, random: 6, values: &values, observations: &observations }
-        .fit(&start, 100)
-        .unwrap();
+    let (fit, names) = (tariff_choices(&choices("electricity_long.csv"))(100), TARIFF_TERMS);
     assert_near(fit.log_likelihood, peer["loglik"].as_f64().unwrap(), 1e-4);
     let covariance = fit.information.try_inverse().unwrap();
     for (index, name) in names.map(String::from).into_iter().chain(names.map(|name| format!("sd.{name}"))).enumerate() {

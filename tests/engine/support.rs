@@ -1,6 +1,7 @@
 //! Shorthand for the tests.
 
-use customer_equity::input::{self, Panel, Source, Table};
+pub use crate::numeric_files::{column, table};
+use customer_equity::input::{self, Panel, Source};
 use customer_equity::panel::PanelResult;
 use customer_equity::panel::brand::Buyers;
 use customer_equity::panel::ledger::Snapshot;
@@ -25,15 +26,6 @@ pub fn reference(path: &str) -> Option<Vec<u8>> {
 
 pub fn source(bytes: &(impl AsRef<[u8]> + ?Sized)) -> Source<'_> {
     Source { name: "test.csv", bytes: bytes.as_ref() }
-}
-
-pub fn table(bytes: impl AsRef<[u8]>) -> Table {
-    source(&bytes).table(&Default::default()).unwrap()
-}
-
-pub fn column(table: &Table, name: &str) -> Vec<f64> {
-    let cells = &table.column(name).unwrap().cells;
-    (0..table.rows()).map(|row| cells.at(row).parse().unwrap_or(f64::NAN)).collect()
 }
 
 pub fn try_survey(
