@@ -65,9 +65,17 @@ impl Regression {
     /// The standard error if errors may be correlated within each cluster. `clusters` numbers each row's from 0.
     pub fn clustered_error(&self, x: &DMatrix<f64>, index: usize, clusters: &[u32]) -> f64 {
         let influence = (x * self.bread.column(index)).component_mul(&self.residuals);
-        let mut sums = vec![0.0; clusters.iter().max().map_or(0, |&last| last as usize + 1)];
-        clusters.iter().zip(&influence).for_each(|(&cluster, value)| sums[cluster as usize] += value);
-        let count = sums.iter().filter(|&&sum| sum != 0.0).count() as f64;
-        (dot(&sums, &sums) * count / (count - 1.0)).sqrt()
+        clustered_error(&mut clusters.iter().copied().zip(influence.iter().copied()))
     }
+}
+
+/// From each row's cluster and its influence on the estimate.
+pub fn clustered_error(influences: &mut dyn Iterator<Item = (u32, f64)>) -> f64 {
+    let mut sums = Vec::new();
+    for (cluster, influence) in influences {
+        sums.resize(sums.len().max(cluster as usize + 1), 0.0);
+        sums[cluster as usize] += influence;
+    }
+    let count = sums.iter().filter(|&&sum| sum != 0.0).count() as f64;
+    (dot(&sums, &sums) * count / (count - 1.0)).sqrt()
 }

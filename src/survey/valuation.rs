@@ -1,6 +1,6 @@
 //! Lifetime value and customer equity, as things stand or with brands' appeal changed.
 
-use super::choice::ChoiceModel;
+use super::choice::{CLOSED, ChoiceModel};
 use super::design::{Design, DriverKind};
 use super::sample::Sample;
 use super::switching::{Chain, Schedule};
@@ -84,7 +84,8 @@ impl Customers {
         let mut utilities = vec![0.0; brands];
         for (rows, outcomes) in design.values.chunks_exact(brands * width).zip(sample.outcomes.chunks_exact(brands)) {
             for ((utility, row), constant) in utilities.iter_mut().zip(rows.chunks_exact(width)).zip(&model.constants) {
-                *utility = constant + crate::stats::dot(row, &rated);
+                *utility =
+                    if *constant == CLOSED { f64::NEG_INFINITY } else { constant + crate::stats::dot(row, &rated) };
             }
             let top = utilities.iter().copied().fold(f64::NEG_INFINITY, f64::max);
             for ((utility, row), &outcome) in utilities.iter().zip(rows.chunks_exact(width)).zip(outcomes) {

@@ -3,7 +3,7 @@
 
 use crate::input::panel::Purchases;
 use crate::jobs::Task;
-use crate::stats::regression::Regression;
+use crate::stats::regression::{Regression, clustered_error};
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
@@ -30,11 +30,11 @@ pub enum LastingEffect {
 /// One-sided 1%.
 pub const THRESHOLD: f64 = 2.33;
 
-#[derive(Default)]
-struct Observations {
-    rows: Vec<[f64; 2]>,
-    periods: Vec<u32>,
-    households: Vec<u32>,
+struct Observation {
+    household: u32,
+    period: u32,
+    outcome: f64,
+    weight: u32,
 }
 
 impl LastingEffect {
@@ -62,7 +62,7 @@ impl Task for Lasting {
         let mut purchases: Vec<(u32, u32)> =
             self.purchases.iter().map(|purchase| (purchase.household, purchase.tick)).collect();
         purchases.sort_unstable();
-        let (mut neighbours, mut newcomers) = (Observations::default(), Observations::default());
+        let (mut neighbours, mut newcomers) = (Vec::with_capacity(purchases.len()), Vec::new());
         for own in purchases.chunk_by(|a, b| a.0 == b.0) {
             let mut passed = vec![0.0];
             own.iter().for_each(|&(_, period)| passed.push(passed[passed.len() - 1] + weights[period as usize]));
@@ -74,53 +74,45 @@ impl Task for Lasting {
                 let (before, after) = (passed[index] - passed[from], passed[to] - passed[index + 1]);
                 let [behind, ahead] = [period, last - period].map(|periods| f64::from(periods.min(self.reach)));
                 if to - from > 1 {
-                    neighbours.add(household, period, after / (before + after) - ahead / (behind + ahead), 1.0);
+                    let outcome = after / (before + after) - ahead / (behind + ahead);
+                    neighbours.push(Observation { household, period, outcome, weight: 1 });
                 }
             }
             let ((household, first), left) = (own[0], last - own[0].1);
             if left >= self.reach.div_ceil(2) {
-                newcomers.add(
-                    household,
-                    first,
-                    ((passed[own.len()] - passed[1]) / f64::from(left)).sqrt(),
-                    left.into(),
-                );
+                let outcome = ((passed[own.len()] - passed[1]) / f64::from(left)).sqrt();
+                newcomers.push(Observation { household, period: first, outcome, weight: left });
             }
         }
-        deliver(0, [neighbours, newcomers].map(|observations| observations.z(&self.promotion)));
+        deliver(0, [neighbours, newcomers].map(|observations| z(&observations, &self.promotion)));
     }
 }
 
-impl Observations {
-    fn add(&mut self, household: u32, period: u32, outcome: f64, weight: f64) {
-        self.rows.push([outcome, weight.sqrt()]);
-        self.periods.push(period);
-        self.households.push(household);
+/// z of the outcome on promotion and a cubic in time, with the larger of the two clustered errors.
+fn z(observations: &[Observation], promotion: &[f64]) -> Option<f64> {
+    // The regressors depend on the period alone, so each period's weighted mean stands for its observations.
+    let mut sums = vec![[0.0; 2]; promotion.len()];
+    for &Observation { period, outcome, weight, .. } in observations {
+        let [total, sum] = &mut sums[period as usize];
+        (*total, *sum) = (*total + f64::from(weight), *sum + f64::from(weight) * outcome);
     }
-
-    /// Of the outcome on promotion and a cubic in time, with the larger of the two clustered errors.
-    fn z(&self, promotion: &[f64]) -> Option<f64> {
-        let distinct: std::collections::BTreeSet<u32> = self.periods.iter().copied().collect();
-        if self.rows.len() < 50 || distinct.len() < 15 {
-            return None;
-        }
-        let x = DMatrix::from_fn(self.rows.len(), 5, |row, column| {
-            let period = self.periods[row] as usize;
-            self.rows[row][1]
-                * if column == 4 {
-                    promotion[period]
-                } else {
-                    (2.0 * period as f64 / promotion.len() as f64 - 1.0).powi(column as i32)
-                }
-        });
-        let fit = Regression::new(
-            &x,
-            &DVector::from_iterator(self.rows.len(), self.rows.iter().map(|[outcome, root]| outcome * root)),
-        )?;
-        Some(
-            fit.coefficients[4]
-                / fit.clustered_error(&x, 4, &self.households).max(fit.clustered_error(&x, 4, &self.periods)),
-        )
-        .filter(|z| z.is_finite())
+    if observations.len() < 50 || sums.iter().filter(|[total, _]| *total > 0.0).count() < 15 {
+        return None;
     }
+    let x = DMatrix::from_fn(promotion.len(), 5, |period, column| match column {
+        4 => promotion[period],
+        power => (2.0 * period as f64 / promotion.len() as f64 - 1.0).powi(power as i32),
+    });
+    let fit = Regression::new(
+        &x.map_with_location(|period, _, value| sums[period][0].sqrt() * value),
+        &DVector::from_iterator(sums.len(), sums.iter().map(|[total, sum]| sum / total.max(1.0).sqrt())),
+    )?;
+    let (fitted, levers) = (&x * &fit.coefficients, &x * fit.bread.column(4));
+    let error = |cluster: fn(&Observation) -> u32| {
+        clustered_error(&mut observations.iter().map(|own| {
+            let period = own.period as usize;
+            (cluster(own), f64::from(own.weight) * levers[period] * (own.outcome - fitted[period]))
+        }))
+    };
+    Some(fit.coefficients[4] / error(|own| own.household).max(error(|own| own.period))).filter(|z| z.is_finite())
 }

@@ -30,9 +30,10 @@ fn random_surveys() {
         let shares: f64 = result.brands.iter().map(|brand| brand.equity_share).sum();
         assert!(shares == 0.0 || (shares - 1.0).abs() < 1e-9);
         assert!(
-            result.brands.iter().all(
-                |brand| (0.0..=brand.customer_equity * (1.0 + 1e-9) + 1e-100).contains(&brand.lost_for_good_equity)
-            )
+            result
+                .brands
+                .iter()
+                .all(|brand| (0.0..=brand.customer_equity * (1.0 + 1e-9)).contains(&brand.lost_for_good_equity))
         );
         assert_showable(Kind::Survey, &csv, &settings, seed % 10 == 0);
     });

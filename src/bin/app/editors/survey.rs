@@ -118,7 +118,10 @@ pub fn assumptions() -> AnyView {
         disclosure("fold", "Market shares", false, market_shares),
         disclosure("fold", "Growth and costs", false, growth),
         disclosure("fold", "Model", false, model),
-        group("fold", [paper, hint("No brand constants, a fixed cutoff of 0.5, and importance per rating point.")]),
+        group(
+            "fold",
+            [paper, hint("Switches to no brand constants, a fixed cutoff of 0.5, and importance per rating point.")],
+        ),
     ]
     .into_any()
 }

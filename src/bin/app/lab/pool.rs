@@ -111,6 +111,8 @@ impl Lab {
                 pool.started.extend(Some(job).filter(|_| !pool.paused.contains(&key)));
             }
             pool.most_wanted = if tickets.is_empty() { 0 } else { pool.most_wanted.max(tickets.len()) };
+            // A worker's memory never shrinks, so none is kept once the work is done.
+            pool.idle.retain(|_| !tickets.is_empty());
             (pool.wanted, pool.shown_at) = (tickets, js_sys::Date::now());
             pool.make_room()
         });
