@@ -80,6 +80,13 @@ impl Choices<'_> {
         Ok(Fit { coefficients: climb.at, log_likelihood: climb.local.value, information, sandwich })
     }
 
+    /// Zero, or for many choosers the fit to a few of them, which saves half the passes over them all.
+    pub fn rough_start(&self, basis: &DMatrix<f64>) -> DVector<f64> {
+        let (few, zero) = (self.weights.len() / 16, DVector::zeros(basis.ncols()));
+        let pilot = (few > 50 * basis.ncols()).then(|| Self { weights: &self.weights[..few], ..*self });
+        pilot.and_then(|pilot| pilot.fit(basis, zero.clone()).ok()).map_or(zero, |fit| fit.coefficients)
+    }
+
     /// The p-value of the robust score test that the variables after those of `fitted` add nothing.
     pub fn test_additions(&self, fitted: &[f64]) -> Option<f64> {
         let beta = DVector::from_fn(self.width(), |index, _| fitted.get(index).copied().unwrap_or(0.0));

@@ -9,6 +9,7 @@ use super::halton::halton;
 use super::newton::{Local, Search, Stop};
 use super::special::{normal_cdf, normal_density, normal_quantile, score_test};
 use nalgebra::{DMatrix, DVector};
+use std::cell::RefCell;
 
 pub struct Probit<'a> {
     pub alternatives: usize,
@@ -33,6 +34,11 @@ struct Contrast {
 }
 
 const SEARCH: Search = Search { tolerance: 1e-4, longest_step: 0.7 };
+const MOST_TRIES: usize = 150;
+/// Shortens steps along ridges that are all but flat. It does not move the top.
+const DAMPING: f64 = 1.0;
+/// A gain in log-likelihood that is well within the error of simulating it.
+const LEVEL: f64 = 0.02;
 
 impl Probit<'_> {
     pub fn free_entries(&self) -> usize {
@@ -61,8 +67,18 @@ impl Probit<'_> {
     }
 
     pub fn fit_correlated(&self, independent: &ProbitFit) -> Option<ProbitFit> {
-        let climb = SEARCH.maximise(independent.coefficients.clone(), |at| self.evaluate(at).0);
-        (climb.stop != Stop::OutOfIterations && climb.local.value.is_finite())
+        // Few choosers put the top on a singular covariance, which the search only creeps towards.
+        let values = RefCell::new(vec![independent.log_likelihood]);
+        let objective = |at: &DVector<f64>| {
+            let (local, mut values) = (self.evaluate(at).0, values.borrow_mut());
+            let best = local.value.max(values[values.len() - 1]);
+            values.push(best);
+            Local { hessian: local.hessian - DMatrix::identity(at.len(), at.len()) * DAMPING, ..local }
+        };
+        let is_level = || values.borrow().last_chunk::<12>().is_some_and(|[before, .., now]| now - before < LEVEL);
+        let has_ended = |_: &DVector<f64>, _| is_level() || values.borrow().len() > MOST_TRIES;
+        let climb = SEARCH.maximise_unless(independent.coefficients.clone(), objective, has_ended);
+        ((climb.stop != Stop::Abandoned || is_level()) && climb.local.value.is_finite())
             .then_some(ProbitFit { coefficients: climb.at, log_likelihood: climb.local.value })
     }
 

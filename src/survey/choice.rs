@@ -102,7 +102,16 @@ impl ChoiceModel {
             );
         }
         let full_basis = basis(fitted);
-        let full = choices.fit(&full_basis, DVector::zeros(full_basis.ncols())).map_err(explain)?;
+        let full = choices.fit(&full_basis, choices.rough_start(&full_basis)).map_err(explain)?;
+        // With hardly a choice left unexplained, the effects are vast and the sandwich claims to be sure of them.
+        if -full.log_likelihood < full_basis.ncols() as f64 / 2.0 {
+            return refuse(
+                format!(
+                    "the model predicts nearly all {people} choices without error, so the size of its effects cannot be told"
+                ),
+                "use more respondents or fewer drivers, and check that no driver only restates the choice",
+            );
+        }
         // The covariance is the full model's even where components are then dropped, or it would ignore their bias.
         let of_drivers =
             |matrix: &DMatrix<f64>| full_basis.rows(0, width) * matrix * full_basis.rows(0, width).transpose();

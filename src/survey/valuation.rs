@@ -90,7 +90,7 @@ impl Customers {
             let top = utilities.iter().copied().fold(f64::NEG_INFINITY, f64::max);
             for ((utility, row), &outcome) in utilities.iter().zip(rows.chunks_exact(width)).zip(outcomes) {
                 let bonus = inertia + crate::stats::dot(row, &related);
-                links.push([(utility - top).exp(), (utility - top + bonus).exp(), outcome]);
+                links.push([(utility - top).exp(), (utility - top + bonus).min(300.0).exp(), outcome]);
             }
         }
         let mut frequencies: Vec<f64> = survey.respondents.iter().map(|person| person.purchases_per_year).collect();

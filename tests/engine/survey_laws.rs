@@ -257,3 +257,17 @@ fn a_brand_that_nobody_would_buy_has_no_equity() {
     );
     assert!(result.brands[3].equity_share < 1e-50 && result.brands[3].constant.is_none());
 }
+
+/// In a small survey where few switch, the likelihood can peak at effects a hundred times the true ones.
+#[test]
+fn a_fit_that_is_all_but_perfect_is_refused() {
+    let mut refused = 0;
+    for seed in 0..1_000 {
+        let market = SurveyMarket { states_intentions: false, inertia: 4.0, ..SurveyMarket::sized(seed, 50, 3, 4) };
+        match try_survey(market.csv(), json!({})) {
+            Ok(analysed) => assert!(analysed.result.drivers[0].interval[0] < 5.0 * market.inertia, "seed {seed}"),
+            Err(refusal) => refused += usize::from(refusal.to_string().contains("nearly all 50 choices")),
+        }
+    }
+    assert!(refused > 0);
+}

@@ -36,6 +36,10 @@ struct ColumnBuilder {
     known_ascii: [u32; 128],
 }
 
+/// So many texts with hardly a repeat foretell a column of distinct ones.
+const LONG_RUN: u32 = 1 << 18;
+const MOST_RESERVED: usize = 1 << 27;
+
 impl Cells {
     pub fn text(&self, code: u32) -> &str {
         &self.texts[self.span(code)]
@@ -168,6 +172,13 @@ impl ColumnBuilder {
             return if tidy.is_empty() { 0 } else { self.look_up(tidy.as_bytes()) };
         }
         let code = cells.bounds.len() as u32 - 1;
+        // A column of order numbers or timestamps gets all its room at once, since growing it leaves holes in memory.
+        if code == LONG_RUN && cells.codes.len() < (LONG_RUN + LONG_RUN / 50) as usize {
+            let rest = cells.codes.capacity() - cells.codes.len();
+            cells.texts.reserve_exact((cells.texts.len() / code as usize + 1).saturating_mul(rest).min(MOST_RESERVED));
+            cells.bounds.reserve_exact(rest + 2);
+            known.reserve(rest, |&code| hash(cells.bytes(code)));
+        }
         cells.texts.push_str(tidy);
         cells.bounds.push(cells.texts.len() as u32);
         known.insert_unique(hash(text), code, |&code| hash(cells.bytes(code)));

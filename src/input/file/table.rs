@@ -187,7 +187,7 @@ fn extra_rows(grid: &Grid, header: &std::ops::Range<usize>) -> BTreeSet<usize> {
 }
 
 fn is_total(text: &str) -> bool {
-    let could_be = text.len() < 60 && !text.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_punctuation());
+    let could_be = text.len() < 60 && text.bytes().filter(u8::is_ascii_alphabetic).count() >= 3;
     could_be
         && text.split([' ', ':', '-']).any(|word| {
             let totals =

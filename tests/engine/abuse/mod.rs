@@ -14,7 +14,9 @@ use customer_equity::stats::random::Dice;
 fn each_case(usual: u32, case: impl Fn(u32, &mut Dice)) {
     let seeds = 0..std::env::var("ABUSE_CASES").map_or(usual, |cases| cases.parse().unwrap());
     let fails = |&seed: &u32| {
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| case(seed, &mut Dice::new(seed)))).is_err()
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| case(seed, &mut Dice::new(seed))))
+            .inspect_err(|_| eprintln!("seed {seed} fails"))
+            .is_err()
     };
     assert_eq!(seeds.filter(fails).collect::<Vec<_>>(), [0; 0], "the seeds that fail");
 }
