@@ -1,7 +1,8 @@
 //! Long calculations, in numbered steps that can run here or in other workers and be picked up where they stopped.
 //!
 //! An analysis asks for a job's outcomes and uses those that are in. A step's outcome depends only on the job and
-//! the step's number, so results do not depend on where it ran.
+//! the step's number, so results do not depend on where it ran. A search may start from the step before, if it goes
+//! on to the top.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -51,12 +52,12 @@ pub struct Ticket {
     pub label: String,
     pub done: usize,
     pub steps: usize,
-    /// What is left of it, if it is to be started now. The orders can run in any workers, in any sequence.
-    pub orders: Vec<Order>,
+    /// What is left of it, if it is to be started now. The batches can run in any workers, in any order.
+    pub batches: Vec<Batch>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Order {
+pub struct Batch {
     task: String,
     steps: Vec<u32>,
 }
@@ -73,7 +74,7 @@ impl Jobs {
         self.take_tickets();
     }
 
-    /// The tickets, and the inputs of each one that has orders.
+    /// The tickets, and the inputs of each one that has batches.
     pub fn take_tickets(&mut self) -> (Vec<Ticket>, Vec<Packed>) {
         (std::mem::take(&mut self.tickets), std::mem::take(&mut self.inputs))
     }
@@ -105,15 +106,15 @@ impl Jobs {
             _ if missing.is_empty() || self.tickets.iter().any(|ticket| ticket.key == key) => {}
             None => task().run(&missing, &mut |step, outcome| drop(known.insert(step, Packed::new(&outcome)))),
             Some(workers) => {
-                let (done, mut orders) = (steps.len() - missing.len(), Vec::new());
+                let (done, mut batches) = (steps.len() - missing.len(), Vec::new());
                 if workers.room > 0 && !workers.taken.contains(&key) {
                     workers.room -= 1;
-                    orders.extend(
-                        missing.chunks(T::BATCH).map(|steps| Order { task: T::NAME.into(), steps: steps.into() }),
+                    batches.extend(
+                        missing.chunks(T::BATCH).map(|steps| Batch { task: T::NAME.into(), steps: steps.into() }),
                     );
                     self.inputs.push(Packed::new(&task()));
                 }
-                self.tickets.push(Ticket { key, label: label.into(), done, steps: steps.len(), orders });
+                self.tickets.push(Ticket { key, label: label.into(), done, steps: steps.len(), batches });
             }
         }
         let outcomes = steps.map(|step| known.get(&step).and_then(Packed::open)).collect();
@@ -134,8 +135,8 @@ impl Jobs {
     }
 }
 
-impl Order {
-    /// Runs the order if it is for a `T`.
+impl Batch {
+    /// Runs the batch if it is for a `T`.
     pub fn run_as<T: Task>(&self, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
         if let Some(task) = Some(inputs).filter(|_| self.task == T::NAME).and_then(Packed::open::<T>) {
             task.run(&self.steps, &mut |step, outcome| deliver(step, Packed::new(&outcome)));

@@ -2,6 +2,7 @@
 
 use super::slide::{Frame, Slide, TITLE};
 use super::{Document, Picture, archive};
+use crate::order::Order;
 use crate::problem::Result;
 use crate::report::{Exhibit, Section};
 use std::borrow::Cow;
@@ -22,7 +23,8 @@ pub fn write(document: &Document, pictures: &[Picture]) -> Result<Vec<u8>> {
     );
     let mut numbered = pictures.iter().enumerate();
     for section in &document.sections {
-        slides.extend(is_story(section).then(|| opening(section)));
+        let is_story = !section.figures.is_empty() || !section.basis.is_empty();
+        slides.extend(is_story.then(|| opening(section)));
         for exhibit in &section.exhibits {
             let picture = exhibit.chart.as_ref().and_then(|_| numbered.next());
             if let Some((number, picture)) = picture {
@@ -51,18 +53,20 @@ pub fn write(document: &Document, pictures: &[Picture]) -> Result<Vec<u8>> {
     package(&slides, pictures.iter().chain(&document.logo))
 }
 
-fn is_story(section: &Section) -> bool {
-    !section.figures.is_empty() || !section.basis.is_empty()
-}
-
 fn summary(sections: &[Section]) -> Slide {
     let mut slide = Slide::titled("In brief", TITLE, 22.0);
-    for (section, index) in sections.iter().filter(|section| is_story(section)).zip(0..) {
-        slide.text(
-            [48.0, 112.0 + 78.0 * f64::from(index), 864.0, 70.0],
-            &[(&section.title, 13.0, "accent1"), (&section.lead, 17.0, "tx1")],
-        );
+    let told = sections.iter().filter(|section| !section.lead.is_empty());
+    let pitch = (340.0 / told.clone().count() as f64).min(78.0);
+    for (section, index) in told.zip(0..) {
+        let paragraphs = [(&section.title[..], 12.0, "accent1"), (&section.lead[..], 15.0, "tx1")];
+        slide.text([48.0, 104.0 + pitch * f64::from(index), 864.0, pitch], &paragraphs);
     }
+    // The first caution beside any money is that it rests on placeholders, if it does.
+    let mut cautions: Vec<_> =
+        sections.iter().filter_map(|section| Some((&section.cautions.first()?[..], 11.0, "tx2"))).collect();
+    cautions.order_by_key(|caution| caution.0);
+    cautions.dedup();
+    slide.text([48.0, 450.0, 800.0, 70.0], &cautions);
     slide
 }
 

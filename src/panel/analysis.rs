@@ -1,7 +1,8 @@
 //! A panel and its fitted models, which answer a change of assumptions without fitting again.
 
 use super::brand_fit::{BrandFit, Wanted};
-use super::description::{CATEGORY, Description, describe, merged};
+use super::description::{CATEGORY, Description, describe};
+use super::merge::merged;
 use super::quantity::QuantityModel;
 use super::tasks::Resample;
 use super::timing::{TimingModel, Unfit};
@@ -12,7 +13,6 @@ use crate::input::Panel;
 use crate::input::panel::Brand;
 use crate::jobs::Jobs;
 use crate::memo::Memo;
-
 use crate::problem::{Result, quoted, refuse};
 use crate::stats::{interval, shares};
 use std::collections::BTreeMap;
@@ -145,7 +145,6 @@ impl PanelAnalysis {
                 fitter: fit.fitter.for_resample(),
                 quantity: fit.latest.quantity.model(),
                 series: series.clone(),
-
                 panel_size,
                 seed,
             };

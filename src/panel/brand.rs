@@ -161,11 +161,11 @@ impl Series {
                 series.push(forecast.as_mut().map(|(quantity, forecast)| {
                     prospects.clear();
                     for alike in replay.until(end).histories.chunk_by(|a, b| a.repeats == b.repeats) {
-                        let (own, usual) = (quantity.reliability(alike[0].repeats + 1), quantity.mean());
+                        let quantities = quantity.for_group(alike[0].repeats + 1);
                         for history @ &History { households, observed, .. } in alike {
                             let Outlook { active, purchases } = forecast.of(history);
-                            // Equation 4, summed over the households.
-                            let demand = purchases * (own * history.quantity + (1.0 - own) * usual * households);
+
+                            let demand = purchases * quantities(households, history.quantity);
                             prospects.push(Prospect { households, joined: end - observed, active, demand });
                         }
                     }

@@ -68,8 +68,13 @@ impl QuantityModel {
 impl Quantity {
     /// PQ.
     pub fn predict(&self, purchases: u32, mean: f64) -> f64 {
-        let own = self.reliability(purchases);
-        own * mean + (1.0 - own) * self.mean()
+        self.for_group(purchases)(1.0, mean)
+    }
+
+    /// PQ summed over households with as many purchases, from their number and the sum of their means.
+    pub fn for_group(&self, purchases: u32) -> impl Fn(f64, f64) -> f64 + use<> {
+        let (own, usual) = (self.reliability(purchases), self.mean());
+        move |households, means| own * means + (1.0 - own) * usual * households
     }
 
     /// The weight of a household's own mean.

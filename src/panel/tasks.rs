@@ -22,7 +22,6 @@ pub struct Resample {
     pub fitter: Fitter,
     pub quantity: QuantityModel,
     pub series: Series,
-
     pub panel_size: usize,
     pub seed: u32,
 }

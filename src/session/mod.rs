@@ -10,7 +10,7 @@ pub use examples::EXAMPLE_SEED;
 pub use protocol::*;
 
 use crate::export::{deck, templates, text, workbook};
-use crate::input::{Source, Table};
+use crate::input::{Source, Table, words};
 use crate::jobs::{Jobs, Packed};
 use crate::panel::PanelAnalysis;
 use crate::problem::{Problem, Result};
@@ -61,10 +61,10 @@ impl Session {
                 self.jobs.absorb(key, outcomes);
                 Ok(Reply::Done)
             }
-            Request::Work(order) => {
+            Request::Work(batch) => {
                 let inputs = Packed(files.into_iter().next().unwrap_or_default().1);
                 for work in [crate::panel::work, crate::survey::work] {
-                    work(&order, &inputs, &mut |step, outcome| tell(Reply::Outcomes(vec![(step, outcome)])));
+                    work(&batch, &inputs, &mut |step, outcome| tell(Reply::Outcomes(vec![(step, outcome)])));
                 }
                 Ok(Reply::Done)
             }
@@ -160,7 +160,7 @@ impl Session {
     }
 
     fn export(&mut self, export: &Export) -> Result<NamedBytes> {
-        let stem = self.table.file.rsplit_once('.').map_or(self.table.file.as_str(), |(stem, _)| stem);
+        let stem = words::stem(&self.table.file);
         let named = |ending: &str| format!("{stem}{ending}");
         let working = self.working.as_mut().ok_or_else(nothing_open);
         Ok(match export {

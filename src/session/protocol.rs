@@ -4,7 +4,7 @@ use crate::export::{Document, Picture};
 use crate::input::panel::{PanelMapping, PanelReading};
 use crate::input::survey::Segment;
 use crate::input::survey::{SurveyMapping, SurveyReading};
-use crate::jobs::{Key, Order, Packed, Ticket, Workers};
+use crate::jobs::{Batch, Key, Packed, Ticket, Workers};
 use crate::panel::customers::CustomerOrder;
 use crate::panel::{self, PanelSettings};
 use crate::problem::Refusal;
@@ -93,7 +93,7 @@ pub enum Request {
     Lesson(George),
     Absorb(Key, Vec<(u32, Packed)>),
     /// With the job's inputs in a file beside it.
-    Work(Order),
+    Work(Batch),
     Export(Export),
 }
 
@@ -138,7 +138,7 @@ pub enum Reply {
     Outcomes(Vec<(u32, Packed)>),
     /// The settings are those in force, without what the data no longer has.
     Read(Box<Data>, Box<Settings>),
-    /// After a file of inputs for each ticket that has orders.
+    /// After a file of inputs for each ticket that has batches.
     Shown(Box<Page>, Vec<Ticket>),
     Taught(Box<Section>),
     Refused(Refusal),

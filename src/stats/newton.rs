@@ -23,8 +23,8 @@ pub enum Stop {
     /// No step along the Newton direction helped.
     Stalled,
     OutOfIterations,
-    /// The caller knew where the search was heading.
-    Abandoned,
+    /// The caller had seen enough.
+    Enough,
 }
 
 pub struct Climb {
@@ -41,12 +41,12 @@ impl Search {
         self.maximise_unless(start, objective, |_, _| false)
     }
 
-    /// As `maximise`, but gives up when `known(point, value)` recognises the peak that the next step aims at.
+    /// As `maximise`, but stops when `is_enough(point, value)` of what the next step aims at.
     pub fn maximise_unless(
         self,
         start: DVector<f64>,
         mut objective: impl FnMut(&DVector<f64>) -> Local,
-        known: impl Fn(&DVector<f64>, f64) -> bool,
+        is_enough: impl Fn(&DVector<f64>, f64) -> bool,
     ) -> Climb {
         let mut climb = Climb { local: objective(&start), at: start, stop: Stop::Stalled };
         if !climb.local.is_finite() {
@@ -58,8 +58,8 @@ impl Search {
             if promised < self.tolerance {
                 return Climb { stop: Stop::Converged, ..climb };
             }
-            if concave && known(&(&climb.at + &step), climb.local.value + promised) {
-                return Climb { stop: Stop::Abandoned, ..climb };
+            if concave && is_enough(&(&climb.at + &step), climb.local.value + promised) {
+                return Climb { stop: Stop::Enough, ..climb };
             }
             step = step.cap_magnitude(self.longest_step);
             // Near the top a true gain is smaller than the rounding of a long sum.

@@ -78,7 +78,7 @@ impl Probit<'_> {
         let is_level = || values.borrow().last_chunk::<12>().is_some_and(|[before, .., now]| now - before < LEVEL);
         let has_ended = |_: &DVector<f64>, _| is_level() || values.borrow().len() > MOST_TRIES;
         let climb = SEARCH.maximise_unless(independent.coefficients.clone(), objective, has_ended);
-        ((climb.stop != Stop::Abandoned || is_level()) && climb.local.value.is_finite())
+        ((climb.stop != Stop::Enough || is_level()) && climb.local.value.is_finite())
             .then_some(ProbitFit { coefficients: climb.at, log_likelihood: climb.local.value })
     }
 

@@ -27,10 +27,10 @@ pub use settings::{
     SurveySettings,
 };
 
-use crate::jobs::{Order, Packed};
+use crate::jobs::{Batch, Packed};
 
-/// Runs `order` if it is for one of the survey's tasks.
-pub fn work(order: &Order, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
-    order.run_as::<checks::RunChecks>(inputs, deliver);
-    order.run_as::<segments::FitSegments>(inputs, deliver);
+/// Runs `batch` if it is for one of the survey's tasks.
+pub fn work(batch: &Batch, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
+    batch.run_as::<checks::RunChecks>(inputs, deliver);
+    batch.run_as::<segments::FitSegments>(inputs, deliver);
 }

@@ -1,6 +1,6 @@
 // Workers that die, work that is cancelled, and users who do not wait.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as lab from "./support.mjs";
@@ -21,6 +21,21 @@ function watchWorkers() {
       window.workers.delete(this);
       super.terminate();
     }
+  };
+}
+
+/** While `isSlow` is set, requests wait until `release` is called, as if their worker were busy. */
+function delayRequests() {
+  const post = Worker.prototype.postMessage;
+  window.delayed = [];
+  window.release = () => {
+    window.isSlow = false;
+    window.delayed.splice(0).forEach((send) => send());
+  };
+  Worker.prototype.postMessage = function (message) {
+    const send = () => post.call(this, message);
+    if (window.isSlow && message.request) window.delayed.push(send);
+    else send();
   };
 }
 
@@ -152,4 +167,68 @@ test("a file dropped during a fit takes over", () =>
       assert.equal(await page.evaluate(() => window.workers.size), 1);
     },
     { before: watchWorkers },
+  ));
+
+test("a cancel after the file has changed on disk loses nothing", () =>
+  lab.visit(
+    async (page) => {
+      const path = join(lab.scratch(), "survey.csv");
+      copyFileSync(join(lab.root, "tests/projects/survey.csv"), path);
+      await lab.upload(page, "survey", path);
+      await lab.type(page, /^Margin/, "30");
+      const before = await lab.text(page);
+      rmSync(path);
+      await page.evaluate(() => (window.isSlow = true));
+      await page
+        .getByLabel(/^Margin/)
+        .first()
+        .fill("50");
+      await page.locator(".waiting").getByRole("button", { name: "Cancel" }).click();
+      await page.evaluate(() => window.release());
+      await lab.settled(page);
+      assert.equal(await lab.text(page), before);
+      assert.match(await lab.download(page, lab.press(page, "Save project")), /celab$/);
+    },
+    { before: delayRequests },
+  ));
+
+test("what is changed while a project is being written still counts as unsaved", () =>
+  lab.visit(
+    async (page) => {
+      await lab.example(page, "survey");
+      const isGuarded = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+      await page.evaluate(() => (window.isSlow = true));
+      await lab.press(page, "Save project").click();
+      const margin = page.getByLabel(/^Margin/).first();
+      await margin.fill("50");
+      await margin.press("Tab");
+      await Promise.all([page.waitForEvent("download"), page.evaluate(() => window.release())]);
+      await lab.settled(page);
+      assert.equal(await isGuarded(), true);
+      await lab.download(page, lab.press(page, "Save project"));
+      assert.equal(await isGuarded(), false);
+    },
+    { before: delayRequests },
+  ));
+
+test("a save to this device that a cancel interrupts is made again", () =>
+  lab.visit(
+    async (page) => {
+      await lab.example(page, "survey");
+      const before = await lab.text(page);
+      await page.evaluate(() => (window.isSlow = true));
+      await page
+        .getByLabel(/^Margin/)
+        .first()
+        .fill("50");
+      await page.getByLabel("Keep on this device").check();
+      await page.waitForFunction(() => window.delayed.length === 2);
+      await page.locator(".waiting").getByRole("button", { name: "Cancel" }).click();
+      await page.evaluate(() => window.release());
+      await page.getByText("Kept", { exact: true }).waitFor();
+      await page.reload();
+      await lab.settled(page);
+      assert.equal(await lab.text(page), before);
+    },
+    { before: delayRequests },
   ));

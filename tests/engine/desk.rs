@@ -50,7 +50,7 @@ impl Desk {
         (Packed::new(&reply).open().unwrap(), files)
     }
 
-    /// The finished page, with its jobs started `room` at a time. Their orders run last first, each in a session of
+    /// The finished page, with its jobs started `room` at a time. Their batches run last first, each in a session of
     /// its own that stops after `most` steps.
     pub fn try_show(&mut self, topic: Topic, room: usize, most: usize) -> Option<Page> {
         loop {
@@ -64,10 +64,10 @@ impl Desk {
             if tickets.is_empty() || room == 0 {
                 return Some(*page);
             }
-            for (ticket, inputs) in tickets.into_iter().filter(|ticket| !ticket.orders.is_empty()).zip(inputs) {
-                for order in ticket.orders.into_iter().rev() {
+            for (ticket, inputs) in tickets.into_iter().filter(|ticket| !ticket.batches.is_empty()).zip(inputs) {
+                for batch in ticket.batches.into_iter().rev() {
                     let mut outcomes = Vec::new();
-                    Session::default().handle(Request::Work(order), vec![inputs.clone()], &mut |reply| {
+                    Session::default().handle(Request::Work(batch), vec![inputs.clone()], &mut |reply| {
                         if let Reply::Outcomes(more) = reply {
                             outcomes.extend(more)
                         }

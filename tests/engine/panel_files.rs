@@ -207,4 +207,6 @@ fn input_past_a_limit_is_refused() {
 fn weekly_totals_are_not_taken_for_purchases() {
     let weeks: String = (1..40).map(|week| format!("{week},{}.5,{}\n", 900 + 7 * week, week % 2)).collect();
     assert_refused(try_panel(format!("week,sales,deal\n{weeks}"), json!({})), &["sales totals"]);
+    let orders: String = (1..40).map(|week| format!("{week},p{}@example.com,9.5\n", week % 12)).collect();
+    assert_refused(try_panel(format!("week,contact,total\n{orders}"), json!({})), &["could be \"contact\""]);
 }

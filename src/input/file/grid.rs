@@ -3,11 +3,10 @@
 use crate::input::limits;
 use crate::problem::Result;
 use hashbrown::HashTable;
-use serde::{Deserialize, Serialize};
 use std::hash::BuildHasher;
 
 /// One column. Code 0 is the blank cell.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Cells {
     pub codes: Vec<u32>,
     texts: String,

@@ -12,7 +12,9 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 pub fn read(bytes: &[u8]) -> Result<Table> {
-    limits::UNPACKED_BYTES.check(bytes.len().max(unpacked_size(bytes).unwrap_or(0)))?;
+    let is_zipped = bytes.get(72..76) == Some(&[2, 0, 0, 0]);
+    let size = if is_zipped { unpacked_size(bytes) } else { Some(bytes.len()) };
+    limits::UNPACKED_BYTES.check(size.ok_or_else(|| unreadable("its list of blocks is missing"))?)?;
     let mut scanner = ambers::scan_sav_from_reader(Cursor::new(bytes), 2048).map_err(unreadable)?;
     let about = scanner.metadata().clone();
     let rows = about.number_rows.and_then(|rows| usize::try_from(rows).ok()).unwrap_or(0);
@@ -46,9 +48,9 @@ pub fn read(bytes: &[u8]) -> Result<Table> {
 /// The sizes that a `.zsav` claims for its blocks, which the reader would allocate unchecked.
 fn unpacked_size(bytes: &[u8]) -> Option<usize> {
     let offset = |at: usize| usize::try_from(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?)).ok();
-    // Record 999 ends the dictionary. Next come two offsets: their own, and that of the list of blocks.
-    let end = 999_u64.to_le_bytes();
-    let ends = memchr::memmem::find_iter(bytes.strip_prefix(b"$FL3").and(Some(bytes))?, &end);
+    // Record 999, of eight bytes, ends the dictionary. Next come two offsets: their own, and that of the list of blocks.
+    let end = 999_u32.to_le_bytes();
+    let ends = memchr::memmem::find_iter(bytes, &end);
     let header = ends.map(|at| at + 8).find(|&at| offset(at) == Some(at))?;
     let blocks = bytes.get(offset(header + 8)?..)?.as_chunks::<24>().0.iter().skip(1);
     Some(

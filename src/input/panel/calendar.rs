@@ -9,10 +9,9 @@ use crate::input::limits;
 use crate::input::words::{counted, key};
 use crate::problem::{Problem, Refusal, Result, refuse};
 use chrono::{Datelike, NaiveDate};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Calendar {
     /// Each period's number, or its first day.
     pub labels: Vec<String>,

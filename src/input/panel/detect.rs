@@ -100,9 +100,11 @@ pub fn ask(table: &Table, reading: &mut PanelReading) -> Result<()> {
     }
     let time = mapping.column(table, Role::Period)?.or(mapping.column(table, Role::Date)?);
     let is_series = time.is_some_and(|time| table.rows() > 9 && time.answers().count() == table.rows());
-    let has_repeats =
-        |column: &Column| column.answers().any(|(text, rows)| rows > 1 && !text.contains(['.', ',']) && text.len() > 1);
-    if is_series && !mapping.has(Role::Household) && !unused(table, &mapping.columns).any(has_repeats) {
+    let could_be_ids = |column: &Column| {
+        !is_numeric(column)
+            || column.answers().any(|(text, rows)| rows > 1 && text.parse::<u64>().is_ok_and(|id| id > 1))
+    };
+    if is_series && !mapping.has(Role::Household) && !unused(table, &mapping.columns).any(could_be_ids) {
         let fault = "this file has one row for each period and names no customer, so it looks like sales totals";
         return refuse(fault, "use a file with a row for each purchase, which says who made it");
     }

@@ -12,7 +12,6 @@ pub use mapping::{PanelColumn, PanelMapping, PanelRole};
 pub use marketing::columns as marketing_columns;
 
 use super::Table;
-use super::file::Cells;
 use super::reading::Reading;
 use crate::problem::Result;
 use serde::{Deserialize, Serialize};
@@ -26,8 +25,9 @@ pub struct Panel {
     pub calendar: Calendar,
     /// By falling revenue.
     pub brands: Vec<Brand>,
-    /// The name of each household that made a purchase. They are numbered by name, so row order changes nothing.
-    pub households: Cells,
+    /// The name of each household that made a purchase. They are numbered by name, so that a resample does not
+    /// depend on row order.
+    pub households: Vec<String>,
     /// Without quantities, spend stands in for quantity and every price is 1.
     pub has_quantity: bool,
 }
@@ -85,7 +85,7 @@ pub fn read(table: &Table, marketing: Option<&Table>, mapping: &PanelMapping) ->
 
 impl Panel {
     pub fn buyers(&self) -> usize {
-        self.households.texts().len()
+        self.households.len()
     }
 
     /// The marketing series that could be shocked.

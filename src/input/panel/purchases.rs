@@ -85,7 +85,7 @@ pub fn panel(lines: &Lines, reading: &mut PanelReading) -> Result<Panel> {
 }
 
 /// Renumbers the households that bought, and returns their names.
-fn number_by_name(brands: &mut [Brand], names: &Cells) -> Cells {
+fn number_by_name(brands: &mut [Brand], names: &Cells) -> Vec<String> {
     let mut numbers = vec![None; names.texts().len()];
     brands
         .iter()
@@ -98,7 +98,7 @@ fn number_by_name(brands: &mut [Brand], names: &Cells) -> Cells {
     {
         purchase.household = numbers[purchase.household as usize].unwrap_or(0);
     }
-    Cells::new(buyers.iter().map(|&code| names.text(code)), Vec::new())
+    buyers.iter().map(|&code| names.text(code).into()).collect()
 }
 
 impl<'a> Merger<'a> {

@@ -10,7 +10,6 @@ pub use system::HORIZON;
 
 use super::brand::{Buyers, Sales, Series};
 use super::description::{activity, regular_prices};
-
 use crate::input::panel::{Brand, Calendar, DISPLAY, FEATURE};
 use crate::jobs::Jobs;
 use crate::stats::adf::{self, UnitRoot};
@@ -108,6 +107,17 @@ pub struct Response {
     pub interval: Vec<Option<[f64; 2]>>,
     /// What the same method finds where promotion only moves the timing of purchases.
     pub placebo: Vec<Option<f64>>,
+}
+
+/// In the order of [`RESPONSES`].
+#[derive(Clone, Copy)]
+pub enum Measure {
+    Price,
+    Sales,
+    Revenue,
+    Profit,
+    Dpq,
+    Equity,
 }
 
 /// One brand's side of the analysis.
@@ -284,6 +294,11 @@ impl Subject<'_> {
 }
 
 impl Promotion {
+    /// Only where there is no obstacle.
+    pub fn response(&self, measure: Measure) -> &Response {
+        &self.responses[measure as usize]
+    }
+
     fn describe(&mut self, paths: &Paths, bootstrap: &[Paths], placebos: &[Paths], margin: f64) {
         let shock = self.shock;
         let change = |paths: &Paths, response: usize, period: usize| {
@@ -302,12 +317,12 @@ impl Promotion {
                 .collect(),
         };
         self.responses = RESPONSES.into_iter().enumerate().map(response).collect();
-        self.equity_change = self.responses[5].change.clone();
+        self.equity_change = self.response(Measure::Equity).change.clone();
         let settles = |path: &[f64], holds: fn(f64) -> bool| {
             Some(path.iter().rposition(|&value| !holds(value)).map_or(0, |last| last + 1))
                 .filter(|&period| period <= HORIZON)
         };
-        self.price_inertia = settles(&self.responses[0].change, |change| change.abs() <= 0.005);
+        self.price_inertia = settles(&self.response(Measure::Price).change, |change| change.abs() <= 0.005);
         self.recovery = settles(&self.equity_change, |change| change >= 0.0);
     }
 }

@@ -196,6 +196,7 @@ fn selection(all: &[(&str, &Trials)], is_quantity: bool) -> Exhibit {
     let mut finding = match (wins(&top.name), rows.len()) {
         (0, _) => "No model could be tried.".into(),
         (_, 1) => format!("{} has the lowest holdout error.", top.name),
+        (wins, rows) if is_quantity => format!("{} has the lowest holdout error in {wins} of {rows} rows.", top.name),
         (wins, rows) => format!(
             "{} has the lowest holdout error in {wins} of {rows} rows. A gap in χ² under {AS_GOOD} is no reason to change models.",
             top.name

@@ -1,7 +1,7 @@
 //! The household model beside the VAR: the paper's Tables 5 and 6.
 
 use super::{PAPER, Teller};
-use crate::panel::promotion::{PRICE_CUT, Promotion, PromotionSettings};
+use crate::panel::promotion::{Measure, PRICE_CUT, Promotion, PromotionSettings};
 use crate::panel::validation::{DELAYS, HouseholdModel};
 use crate::report::*;
 use crate::stats::weighted_mean;
@@ -72,7 +72,7 @@ fn beside_var(teller: Teller, model: &HouseholdModel, settings: &PromotionSettin
         .numbers("Households, simulated", Format::Decimal(2), simulated)
         .numbers("Households, point", Format::Decimal(2), column(&|index| Some(model.brands[index].point_elasticity)));
     for (at, delay) in DELAYS.into_iter().enumerate() {
-        let dpq = |promotion: &Promotion| promotion.responses[4].change[delay];
+        let dpq = |promotion: &Promotion| promotion.response(Measure::Dpq).change[delay];
         table = table
             .numbers(&format!("DPQ at {delay}: VAR"), Format::PercentChange(2), column(&|index| var(index).map(dpq)))
             .numbers(

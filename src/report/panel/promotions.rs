@@ -3,7 +3,9 @@
 use super::{PAPER, Teller, household_model, var};
 use crate::input::panel::{DISPLAY, FEATURE};
 use crate::panel::PanelBrand;
-use crate::panel::promotion::{HORIZON, LastingEffect, PRICE_CUT, Promotion, PromotionSettings, Response, THRESHOLD};
+use crate::panel::promotion::{
+    HORIZON, LastingEffect, Measure, PRICE_CUT, Promotion, PromotionSettings, Response, THRESHOLD,
+};
 use crate::report::*;
 
 const CHANGE: Format = Format::PercentChange(1);
@@ -206,11 +208,20 @@ fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock:
 }
 
 fn effects(teller: Teller, answered: &[(&PanelBrand, &Promotion)], shock: &str) -> Exhibit {
-    let measures = [(1, "Sales"), (2, "Revenue"), (3, "Profit"), (4, "DPQ"), (5, "Equity")];
+    let measures = [
+        (Measure::Sales, true),
+        (Measure::Revenue, true),
+        (Measure::Profit, true),
+        (Measure::Dpq, false),
+        (Measure::Equity, false),
+    ];
     let rows: Vec<(&str, &str, &[f64], bool)> = answered
         .iter()
         .flat_map(|(brand, promotion)| {
-            measures.map(|(at, name)| (brand.name.as_str(), name, &promotion.responses[at].change[..], at <= 3))
+            measures.map(|(measure, is_flow)| {
+                let Response { name, change, .. } = promotion.response(measure);
+                (brand.name.as_str(), name.as_str(), &change[..], is_flow)
+            })
         })
         .collect();
     let at = |period: usize| {
@@ -223,7 +234,8 @@ fn effects(teller: Teller, answered: &[(&PanelBrand, &Promotion)], shock: &str) 
         .numbers(&format!("Same {}", teller.unit), CHANGE, at(0))
         .numbers(&teller.periods(4), CHANGE, at(4))
         .numbers(&teller.periods(HORIZON), CHANGE, at(HORIZON));
-    let (top, promotion) = largest(answered, |(_, promotion)| promotion.responses[1].change[0]).unwrap_or(&answered[0]);
+    let (top, promotion) =
+        largest(answered, |(_, promotion)| promotion.response(Measure::Sales).change[0]).unwrap_or(&answered[0]);
     let (elasticity, most) =
         (promotion.sales_elasticity.unwrap_or(0.0), if answered.len() > 1 { " most," } else { "" });
     let finding = format!(
@@ -231,7 +243,7 @@ fn effects(teller: Teller, answered: &[(&PanelBrand, &Promotion)], shock: &str) 
         capitalised(&teller.name(top)),
         decimal(elasticity, 2)
     );
-    let method = Method::new("The responses above, for every brand. The paper multiplies the elasticity by the cut, which understates the lift in a log model.", format!("{PAPER}, Table 3")).formula(format!(r"e^{{{} \times {}}} - 1 = {}", tex(elasticity), tex(promotion.shock), tex(promotion.responses[1].change[0])));
+    let method = Method::new("The responses above, for every brand. The paper multiplies the elasticity by the cut, which understates the lift in a log model.", format!("{PAPER}, Table 3")).formula(format!(r"e^{{{} \times {}}} - 1 = {}", tex(elasticity), tex(promotion.shock), tex(promotion.response(Measure::Sales).change[0])));
     Exhibit::new("effects", format!("The effects of {shock}"), finding, table, method)
 }
 
@@ -242,12 +254,15 @@ fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
     };
     // Equity must be clearly down when the next promotion comes, or noise would raise the alarm.
     let is_behind = |promotion: &Promotion| {
-        let interval = promotion.mean_gap.and_then(|gap| promotion.responses[5].interval[HORIZON.min(gap as usize)]);
+        let interval =
+            promotion.mean_gap.and_then(|gap| promotion.response(Measure::Equity).interval[HORIZON.min(gap as usize)]);
         interval.is_some_and(|[_, high]| high < 0.0)
     };
+    let is_pending = |promotion: &Promotion| promotion.response(Measure::Equity).interval[0].is_none();
     let verdict = |promotion: &Promotion| match (promotion.recovery, promotion.mean_gap) {
         (_, None) => "Never goes this far",
         _ if has_time(promotion) => "Yes",
+        _ if is_pending(promotion) => "Not yet known",
         _ if !is_behind(promotion) => "Too close to call",
         (None, _) => "No recovery seen",
         _ => "No",
@@ -272,7 +287,9 @@ fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
         .filter(|(_, own)| is_behind(own) && !has_time(own))
         .map(|(brand, _)| teller.name(brand))
         .collect();
-    let finding = if hasty.is_empty() {
+    let finding = if answered.iter().any(|(_, own)| is_pending(own)) {
+        "Whether equity recovers in time is not known without the responses' intervals.".into()
+    } else if hasty.is_empty() {
         "No brand promotes this strongly again while its equity is clearly down.".into()
     } else {
         format!("Equity has not recovered by the next such promotion for {}.", crate::problem::listed(hasty))

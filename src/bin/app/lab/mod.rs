@@ -1,14 +1,15 @@
 //! The page's state, and its conversation with the workers.
 
+mod downloads;
 mod history;
+mod keeping;
 mod link;
 mod opening;
 mod pool;
-mod saving;
 
+pub use keeping::{Keeping, Kept};
 pub use opening::Origin;
 pub use pool::Progress;
-pub use saving::{Keeping, Kept};
 
 use customer_equity::problem::{Problem, Refusal};
 use customer_equity::report::{Theme, Topic};
@@ -53,9 +54,13 @@ pub struct Lab {
 struct Inner {
     /// The worker that holds the analysis in use.
     main: Option<opening::Connection>,
+    /// Counts its changes.
+    reign: u32,
+    /// The one before it, after a cancel, until its file has been read again. The file may have changed on disk.
+    fallback: Option<opening::Connection>,
     draft: Option<opening::Connection>,
     opening: Option<Rc<Link>>,
-    /// Started ahead, so that a click finds a worker ready.
+    /// Started with the page, so that the first click finds a worker ready.
     spare: Option<Rc<Link>>,
     /// The last settings that gave results.
     accepted: Settings,
@@ -64,9 +69,9 @@ struct Inner {
     /// Restarts since the last page, so that a fault that recurs does not loop.
     restarts: u8,
     pool: pool::Pool,
-    autosave: saving::Autosave,
+    autosave: keeping::Autosave,
     /// Files that the user is waiting for.
-    downloads: Vec<Rc<saving::Download>>,
+    downloads: Vec<Rc<downloads::Download>>,
 }
 
 pub fn lab() -> Lab {
@@ -112,7 +117,7 @@ impl Lab {
         self.alert.set(Some(Problem::new(fault, hint).into()));
     }
 
-    pub fn confirm(self, text: &str) {
+    pub fn notify(self, text: &str) {
         self.toast.set(Some(text.into()));
         set_timeout(move || self.toast.set(None), std::time::Duration::from_secs(3));
     }
@@ -141,7 +146,7 @@ impl Lab {
 
     /// Asks for the section on screen. One request is out at a time, so a dragged slider never builds a queue.
     fn refresh(self) {
-        let (Screen::Analysis(topic), Some(link)) = (self.screen.get_untracked(), self.main_link()) else { return };
+        let (Screen::Analysis(topic), Some(_)) = (self.screen.get_untracked(), self.main_link()) else { return };
         let is_busy = self.is_updating.get_untracked();
         self.inner.update_value(|inner| inner.is_stale = is_busy);
         if is_busy {
@@ -155,7 +160,7 @@ impl Lab {
             focus: self.focus.get_untracked(),
             workers: self.workers(),
         };
-        link.send(&request, &[], move |reply, inputs| {
+        self.ask_main(&request, move |reply, inputs| {
             self.is_updating.set(false);
             let (accepted, is_stale) = self.inner.with_value(|inner| (inner.accepted.clone(), inner.is_stale));
             match reply {
@@ -181,6 +186,27 @@ impl Lab {
                 self.refresh();
             }
         });
+    }
+
+    /// A reply that comes once another worker has taken over is dropped.
+    fn ask_main(self, request: &Request, on_reply: impl Fn(Reply, Vec<web_sys::File>) + 'static) {
+        let (Some(link), reign) = (self.main_link(), self.inner.with_value(|inner| inner.reign)) else { return };
+        link.send(request, &[], move |reply, files| {
+            if self.inner.with_value(|inner| inner.reign == reign) {
+                on_reply(reply, files);
+            }
+        });
+    }
+
+    /// Returns the one before.
+    fn set_main(self, main: Option<opening::Connection>) -> Option<opening::Connection> {
+        self.is_updating.set(false);
+        self.resume_keeping();
+        let replace = |inner: &mut Inner| {
+            (inner.reign, inner.fallback) = (inner.reign + 1, None);
+            std::mem::replace(&mut inner.main, main)
+        };
+        self.inner.try_update_value(replace).flatten()
     }
 
     fn main_link(self) -> Option<Rc<Link>> {

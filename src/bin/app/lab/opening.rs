@@ -40,6 +40,8 @@ pub(super) enum Purpose {
 
 const STOPPED: &str = "the calculation stopped unexpectedly, perhaps for want of memory";
 
+const OPEN_AGAIN: &str = "your settings are still here: under Data, open the file as the next wave";
+
 impl Lab {
     pub fn open(self, kind: Kind, origin: Origin) {
         if self.may_discard() {
@@ -104,7 +106,8 @@ impl Lab {
         if let Some(page) = self.page.get_untracked() {
             self.screen.set(Screen::Analysis(page.topic));
         }
-        self.restart();
+        let busy = self.restart();
+        self.inner.update_value(|inner| inner.fallback = busy);
     }
 
     fn fresh_settings(self) -> Settings {
@@ -120,6 +123,7 @@ impl Lab {
     }
 
     pub(super) fn start(self, origin: Origin, mapping: Mapping, settings: Option<Settings>, purpose: Purpose) {
+        self.fall_back();
         let (link, settings) = (self.take_link(), settings.map(Box::new));
         let (request, files) = match &origin {
             Origin::Example(seed) => {
@@ -156,10 +160,24 @@ impl Lab {
         });
     }
 
-    fn fail(self, refusal: Refusal) {
+    fn fail(self, mut refusal: Refusal) {
         self.inner.update_value(|inner| inner.opening = None);
         self.stage.set(None);
+        if self.fall_back() {
+            return;
+        }
+        if self.is_restarting() {
+            refusal.problems.iter_mut().for_each(|problem| problem.hint = OPEN_AGAIN.into());
+        }
         self.alert.set(Some(refusal));
+    }
+
+    /// Goes back to the worker that was cancelled, if there is one.
+    fn fall_back(self) -> bool {
+        let Some(fallback) = self.inner.try_update_value(|inner| inner.fallback.take()).flatten() else { return false };
+        self.set_main(Some(fallback));
+        self.refresh();
+        true
     }
 
     fn ask_to_read(self, request: impl FnOnce(Box<Settings>) -> Request, files: &[File]) {
@@ -217,12 +235,9 @@ impl Lab {
         // What was guessed is shown before the results are.
         let topic =
             if is_pending || !data.is_plain() && !data.is_stored { Topic::Data } else { data.kind().first_result() };
-        self.inner.update_value(|inner| {
-            (inner.main, inner.draft, inner.accepted) =
-                (Some(Connection { mapping: data.mapping(), ..connection }), None, settings.clone())
-        });
+        self.set_main(Some(Connection { mapping: data.mapping(), ..connection }));
+        self.inner.update_value(|inner| (inner.draft, inner.accepted) = (None, settings.clone()));
         self.draft.set(None);
-        self.is_updating.set(false);
         self.stop_jobs();
         match purpose {
             Purpose::Restart => self.data.set(Some(Arc::new(data))),
@@ -252,23 +267,20 @@ impl Lab {
             self.screen.set(Screen::Analysis(Topic::Data));
         }
         if restarts > Some(2) {
-            self.is_updating.set(false);
-            return self.complain(STOPPED, "open the file again, or use a smaller one");
+            self.set_main(None);
+            return self.complain(STOPPED, OPEN_AGAIN);
         }
         self.complain(STOPPED, "it has been restarted from your last results; check your latest change");
         self.restart();
     }
 
-    fn restart(self) {
-        let Some((main, accepted)) =
-            self.inner.try_update_value(|inner| inner.main.take().map(|main| (main, inner.accepted.clone()))).flatten()
-        else {
-            return;
-        };
+    /// Opens the file again with the last settings that worked, and returns the worker that had it.
+    fn restart(self) -> Option<Connection> {
+        let (main, accepted) = (self.set_main(None)?, self.inner.with_value(|inner| inner.accepted.clone()));
         self.inner.update_value(|inner| inner.downloads.clear());
         self.settings.set(accepted.clone());
-        self.is_updating.set(false);
-        self.start(main.origin, main.mapping, Some(accepted), Purpose::Restart);
+        self.start(main.origin.clone(), main.mapping.clone(), Some(accepted), Purpose::Restart);
+        Some(main)
     }
 
     pub fn is_restarting(self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Lab;
 use super::link::Link;
-use customer_equity::jobs::{Key, Order, Ticket, Workers};
+use customer_equity::jobs::{Batch, Key, Ticket, Workers};
 use customer_equity::session::{Reply, Request};
 use leptos::prelude::*;
 use std::collections::VecDeque;
@@ -25,7 +25,7 @@ struct Job {
     key: Key,
     inputs: File,
     /// Those that no worker has yet.
-    orders: VecDeque<Order>,
+    batches: VecDeque<Batch>,
     workers: Vec<Rc<Link>>,
     done: usize,
 }
@@ -61,26 +61,30 @@ impl Pool {
         })
     }
 
-    /// A job for a section that the user has left gives way to those that they are waiting for. Says if any did.
-    fn make_room(&mut self) -> bool {
-        let is_wanted = |job: &Job| self.wanted.iter().any(|ticket| ticket.key == job.key);
-        let is_waiting = self.wanted.iter().any(|ticket| !self.paused.contains(&ticket.key));
-        is_waiting && self.started.extract_if(.., |job| !is_wanted(job)).count() > 0
+    /// A job for a section that the user has left gives way to those that they are waiting for. Says whether one of
+    /// those could then be started.
+    fn make_room(&mut self, size: usize) -> bool {
+        let mut awaited =
+            self.wanted.iter().map(|ticket| ticket.key).filter(|key| !self.paused.contains(key)).peekable();
+        if awaited.peek().is_some() {
+            self.started.retain(|job| self.wanted.iter().any(|ticket| ticket.key == job.key));
+        }
+        self.started.len() < size && awaited.any(|key| self.started.iter().all(|job| job.key != key))
     }
 
-    /// The next order of the job with the fewest workers, if one of `size` workers is free.
-    fn next_order(&mut self, size: usize) -> Option<(Key, Order, File)> {
+    /// The next batch of the job with the fewest workers, if one of `size` workers is free.
+    fn next_batch(&mut self, size: usize) -> Option<(Key, Batch, File)> {
         let busy: usize = self.started.iter().map(|job| job.workers.len()).sum();
-        let open = self.started.iter_mut().filter(|job| busy < size && !job.orders.is_empty());
+        let open = self.started.iter_mut().filter(|job| busy < size && !job.batches.is_empty());
         let job = open.min_by_key(|job| job.workers.len())?;
-        Some((job.key, job.orders.pop_front()?, job.inputs.clone()))
+        Some((job.key, job.batches.pop_front()?, job.inputs.clone()))
     }
 
     /// Takes a worker off its job, and says whether that ends the job.
     fn release(&mut self, key: Key, worker: *const Link) -> bool {
         let workers = self.job(key).map(|job| job.workers.extract_if(.., |link| Rc::as_ptr(link) == worker).next());
         self.idle.extend(workers.flatten());
-        self.started.extract_if(.., |job| job.workers.is_empty() && job.orders.is_empty()).count() > 0
+        self.started.extract_if(.., |job| job.workers.is_empty() && job.batches.is_empty()).count() > 0
     }
 }
 
@@ -102,35 +106,36 @@ impl Lab {
         })
     }
 
-    /// `inputs` has a file for each ticket with orders.
+    /// `inputs` has a file for each ticket with batches.
     pub(super) fn dispatch(self, mut tickets: Vec<Ticket>, inputs: Vec<File>) {
-        let made_room = self.pool(|pool| {
-            for (ticket, inputs) in tickets.iter_mut().filter(|ticket| !ticket.orders.is_empty()).zip(inputs) {
-                let (key, done, orders) = (ticket.key, ticket.done, std::mem::take(&mut ticket.orders).into());
-                let job = Job { key, inputs, orders, workers: Vec::new(), done };
+        let size = self.pool_size();
+        let has_room = self.pool(|pool| {
+            for (ticket, inputs) in tickets.iter_mut().filter(|ticket| !ticket.batches.is_empty()).zip(inputs) {
+                let (key, done, batches) = (ticket.key, ticket.done, std::mem::take(&mut ticket.batches).into());
+                let job = Job { key, inputs, batches, workers: Vec::new(), done };
                 pool.started.extend(Some(job).filter(|_| !pool.paused.contains(&key)));
             }
             pool.most_wanted = if tickets.is_empty() { 0 } else { pool.most_wanted.max(tickets.len()) };
-            // A worker's memory never shrinks, so none is kept once the work is done.
+            // A worker's memory never shrinks, so none is kept once the section has no work left.
             pool.idle.retain(|_| !tickets.is_empty());
             (pool.wanted, pool.shown_at) = (tickets, js_sys::Date::now());
-            pool.make_room()
+            pool.make_room(size)
         });
         self.progress.set(self.pool(|pool| pool.progress()));
         self.deal();
-        if made_room {
+        if has_room {
             self.refresh();
         }
     }
 
     fn deal(self) {
         let size = self.pool_size();
-        while let Some((key, order, inputs)) = self.pool(|pool| pool.next_order(size)) {
+        while let Some((key, batch, inputs)) = self.pool(|pool| pool.next_batch(size)) {
             let link = self.pool(|pool| pool.idle.pop()).unwrap_or_else(|| self.take_link());
             self.pool(|pool| pool.job(key).map(|job| job.workers.push(link.clone())));
             link.on_death(move || self.fail_jobs());
             let worker = Rc::as_ptr(&link);
-            link.send(&Request::Work(order), &[inputs], move |reply, _| self.heed(key, worker, reply));
+            link.send(&Request::Work(batch), &[inputs], move |reply, _| self.heed(key, worker, reply));
         }
     }
 

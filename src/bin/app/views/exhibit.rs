@@ -92,7 +92,7 @@ fn take_away(exhibit: Memo<Exhibit>, has_chart: bool) -> AnyView {
     let name = move |ending: &str| format!("{}.{ending}", exhibit.read_untracked().title.replace(['/', ':', '?'], ""));
     let copied = move |is_done: bool| {
         if is_done {
-            lab.confirm("Copied.")
+            lab.notify("Copied.")
         } else {
             lab.complain("the browser did not allow copying", "save it as a file instead")
         }

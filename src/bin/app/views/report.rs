@@ -6,6 +6,7 @@ use super::section;
 use crate::browser;
 use crate::lab::{Lab, lab};
 use customer_equity::export::{Document, Picture};
+use customer_equity::input::words::stem;
 use customer_equity::report::{Ink, Topic};
 use customer_equity::session::{Export, Facts};
 use leptos::prelude::*;
@@ -69,10 +70,7 @@ pub fn report() -> AnyView {
 }
 
 fn title(lab: Lab) -> String {
-    lab.data
-        .get()
-        .map(|data| data.preview().file.rsplit_once('.').map_or(data.preview().file.as_str(), |(stem, _)| stem).into())
-        .unwrap_or_default()
+    lab.data.get().map(|data| stem(&data.preview().file).into()).unwrap_or_default()
 }
 
 fn style() -> AnyView {

@@ -67,7 +67,7 @@ fn kept() -> AnyView {
             }
             all.try_set(Vec::new());
             lab.forgotten();
-            lab.confirm("Nothing is kept on this device now.");
+            lab.notify("Nothing is kept on this device now.");
         });
     };
     live(move || {

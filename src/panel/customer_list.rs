@@ -1,0 +1,107 @@
+//! A brand's households by name: sorted, searched, and one at a time.
+
+use super::customers::{Customer, CustomerOrder, Customers, Row};
+use super::{Assumptions, PanelAnalysis};
+use crate::input::Panel;
+use std::ops::Range;
+
+/// One brand's households at the end of the panel, valued in the panel's own money, without projection.
+pub struct CustomerList<'a> {
+    panel: &'a Panel,
+    customers: &'a Customers,
+    rank: usize,
+    ticks_per_period: f64,
+    /// The margin on one unit of quantity.
+    worth: f64,
+    quantity: super::quantity::Quantity,
+}
+
+/// One household's purchases, and the working of its value.
+pub struct HouseholdStory {
+    pub customer: Customer,
+    /// Quantity in every period of the panel.
+    pub quantities: Vec<f64>,
+    /// The weight of its own mean in PQ, and everyone's mean.
+    pub reliability: f64,
+    pub overall_mean: f64,
+}
+
+impl PanelAnalysis {
+    /// For a brand of the last result.
+    pub fn customer_list(&mut self, assumptions: &Assumptions, brand: &str) -> Option<CustomerList<'_>> {
+        let index = assumptions.brands.iter().position(|name| name == brand)?;
+        let fit = self.fits.get_mut(brand)?.as_mut().ok()?;
+        let worth = fit.worth(assumptions, index, self.panel.calendar.periods() - 1) / assumptions.projection();
+        let (rank, ticks_per_period, quantity) = (fit.rank, fit.buyers.ticks_per_period, fit.latest.quantity);
+        Some(CustomerList {
+            panel: &self.panel,
+            customers: fit.customers(assumptions.window()),
+            rank,
+            ticks_per_period,
+            worth,
+            quantity,
+        })
+    }
+}
+
+impl CustomerList<'_> {
+    /// The households at `ranks` among those whose name holds `search`, and how many those are.
+    pub fn page(
+        &self,
+        order: CustomerOrder,
+        is_rising: bool,
+        ranks: Range<usize>,
+        search: &str,
+    ) -> (Vec<Customer>, usize) {
+        let (rows, total) = self.customers.ranked(
+            order,
+            is_rising,
+            ranks,
+            |row| self.name(row),
+            |row| search.is_empty() || self.name(row).contains(search),
+        );
+        (rows.iter().map(|row| self.customer(row)).collect(), total)
+    }
+
+    /// The `count` households with most at risk, how many are slipping, and all that is at risk.
+    pub fn slipping(&self, count: usize) -> (Vec<Customer>, usize, f64) {
+        let (rows, total) =
+            self.customers.ranked(CustomerOrder::ValueAtRisk, false, 0..count, |row| self.name(row), Row::is_slipping);
+        let at_risk: f64 = self.customers.rows.iter().filter(|row| row.is_slipping()).map(Row::demand_at_risk).sum();
+        (rows.iter().map(|row| self.customer(row)).collect(), total, self.worth * at_risk)
+    }
+
+    pub fn story(&self, household: &str) -> Option<HouseholdStory> {
+        let row = self.customers.rows.iter().find(|row| self.name(row) == household)?;
+        let mut quantities = vec![0.0; self.panel.calendar.periods()];
+        let own =
+            self.panel.brands[self.rank].purchases.iter().filter(|purchase| purchase.household == row.household.id);
+        own.for_each(|purchase| quantities[purchase.tick as usize] = purchase.quantity);
+        Some(HouseholdStory {
+            customer: self.customer(row),
+            quantities,
+            reliability: self.quantity.reliability(row.household.purchases),
+            overall_mean: self.quantity.mean(),
+        })
+    }
+
+    fn name(&self, row: &Row) -> &str {
+        &self.panel.households[row.household.id as usize]
+    }
+
+    fn customer(&self, row: &Row) -> Customer {
+        let since = |tick: u32| f64::from(self.customers.tick - tick) / self.ticks_per_period;
+        Customer {
+            household: self.name(row).into(),
+            purchases: row.household.purchases,
+            age: since(row.household.first),
+            silence: since(row.household.latest),
+            mean_quantity: row.household.mean_quantity,
+            pact: row.outlook.active,
+            det: row.outlook.purchases,
+            pq: row.pq,
+            value: self.worth * row.demand(),
+            value_at_risk: self.worth * row.demand_at_risk(),
+        }
+    }
+}
