@@ -102,6 +102,17 @@ function everyAction(kind, scale) {
   });
 }
 
+/** Two columns in which no text repeats, which is the worst case for memory. */
+function orderLog() {
+  const lines = Buffer.from(jobs.panel(8, 440_000)).toString().trim().split("\n").slice(1);
+  const orders = lines.map((line, index) => {
+    const [household, week, brand, quantity, spend] = line.split(",");
+    const time = new Date(Date.UTC(2020, 0, 7 * Number(week), 0, 0, (index * 7919) % 604_800)).toISOString();
+    return `SO-${10_000_000 + index},${household},${time.slice(0, 19)},${brand},${quantity},${spend}\n`;
+  });
+  return Buffer.from(`order_id,customer_id,created_at,brand,quantity,amount\n${orders.join("")}`);
+}
+
 /** @type {[string, (page: Page) => Promise<unknown>, (() => Uint8Array)?, string?][]} */
 const OPENINGS = [
   ["The survey example", (page) => click(page, ".question:first-child .primary")],
@@ -115,6 +126,7 @@ const OPENINGS = [
   ],
   ["5,000 respondents, 30 brands, 60 drivers", (page) => open(page, UPLOAD), () => jobs.survey(8, 5_000, 30, 57, true)],
   ["5 million purchase lines", (page) => open(page, UPLOAD), () => jobs.panel(8, 440_000)],
+  ["The same as an order log, with an order number and a timestamp on each", (page) => open(page, UPLOAD), orderLog],
 ];
 
 console.log(`## In the page

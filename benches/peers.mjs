@@ -1,4 +1,5 @@
 // Times the wasm build beside the Python peers, each on one thread, and checks that the answers agree.
+// It prints the times, or with the argument "values" the answers.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
@@ -30,7 +31,7 @@ const prepared = (job) => () => [...job.run()];
 const cdnow = readFileSync(`${WORK}/cdnow.csv`);
 
 /** @typedef {(ours: number, peer: number) => boolean} Agreement */
-/** @type {Agreement} A log-likelihood agrees if it is the peer's or up to 1% higher, as where a peer stops on a lower peak. */
+/** @type {Agreement} */
 const atLeast = (ours, peer) => ours > peer - 0.01 && ours < 0.99 * peer;
 /** @type {Agreement} */
 const close = (ours, peer) => Math.abs(ours - peer) < 1e-3 * Math.abs(peer) + 1e-9;
@@ -68,7 +69,7 @@ const JOBS = [
 ];
 
 const speeds = [["Job", "Ours", "Peer", "Ratio", "Target"]];
-const values = [["Job", "Our value", "Peer's value", "Values that agree"]];
+const values = [["Job", "Peer", "Our value", "Peer's value", "Values that agree"]];
 for (const [key, name, peerName, target, run, agrees] of JOBS) {
   let [best, ours] = [Infinity, [NaN]];
   for (let runs = 0, spent = 0; runs < 3 || spent < 1000; runs++) {
@@ -91,20 +92,28 @@ for (const [key, name, peerName, target, run, agrees] of JOBS) {
   const agreeing = pairs.filter(([own, peer]) => agrees(own, peer)).length;
   const failed = answer.length > pairs.length ? `; the peer failed on ${answer.length - pairs.length} more` : "";
   values.push([
-    name.split(";")[0],
+    name.split(";")[0].replace(", the same", ", CDNOW"),
+    peerName,
     ...(pairs[0] ?? [NaN, NaN]).map((value) => value.toFixed(3)),
     `${agreeing} of ${pairs.length}${failed}`,
   ]);
   if (agreeing < pairs.length) process.exitCode = 1;
 }
-console.log(`Measured on ${availableParallelism()} cores of ${cpus()[0].model}, with Node.js ${process.versions.node}.
+const pages = {
+  speeds: `Measured on ${availableParallelism()} cores of ${cpus()[0].model}, with Node.js ${process.versions.node}.
 
 ## Beside the Python peers
 
 Each side runs on one thread, and its best run counts. Peers get merged histories and warm starts, and their clocks
 start with the data in memory. lifetimes makes the weekly fits once, without DET, and its failed fits count in its time.
+The run fails unless [the answers agree](accuracy.md#beside-the-python-peers).
 
-${table(speeds)}
-The value is the log-likelihood, or the first parameter or response where the job has none.
+${table(speeds)}`,
+  values: `## Beside the Python peers
 
-${table(values)}`);
+The value is the log-likelihood, or the first parameter or response where the job has none. A log-likelihood agrees if
+it is the peer's to 0.01 or up to 1% higher, as where the peer stops on a lower peak. Other values agree to 0.1%.
+
+${table(values)}`,
+};
+console.log(process.argv[2] === "values" ? pages.values : pages.speeds);

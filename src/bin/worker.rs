@@ -4,6 +4,7 @@ use customer_equity::input::limits;
 use customer_equity::jobs::Packed;
 use customer_equity::problem::{Problem, Refusal, Result};
 use customer_equity::session::{NamedBytes, Reply, Session};
+use js_sys::{ArrayBuffer, Uint8Array};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync};
@@ -58,19 +59,28 @@ fn read(file: &File) -> Result<NamedBytes> {
     for (part, start) in bytes.chunks_mut(PART_BYTES).zip((0..).step_by(PART_BYTES)) {
         let slice = file.slice_with_i32_and_i32(start, start + part.len() as i32);
         let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice)).map_err(unreadable)?;
-        js_sys::Uint8Array::new(&buffer).copy_to(part);
+        Uint8Array::new(&buffer).copy_to(part);
+        free(&buffer);
     }
     Ok((file.name(), bytes))
 }
 
+/// A busy worker collects its garbage late, by when there can be hundreds of megabytes of it.
+fn free(buffer: &ArrayBuffer) {
+    buffer.transfer_with_length(0).ok();
+}
+
 fn post(reply: &Reply) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let copied = |bytes: &[u8]| JsValue::from(js_sys::Uint8Array::from(bytes));
+
     let message = match reply {
         Reply::File((name, bytes)) => {
-            File::new_with_u8_array_sequence(&js_sys::Array::of1(&copied(bytes)), name).unwrap_throw().into()
+            let copy = Uint8Array::from(&bytes[..]);
+            let file = File::new_with_u8_array_sequence(&js_sys::Array::of1(&copy), name).unwrap_throw();
+            free(&copy.buffer());
+            JsValue::from(file)
         }
-        _ => copied(&Packed::new(reply).0),
+        _ => Uint8Array::from(&Packed::new(reply).0[..]).into(),
     };
     scope.post_message(&message).unwrap_throw();
 }

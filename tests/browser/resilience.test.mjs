@@ -10,8 +10,11 @@ function watchWorkers() {
   const Original = Worker;
   [window.workers, window.pool] = [new Set(), new Set()];
   window.Worker = class extends Original {
-    postMessage(message) {
+    constructor(url) {
+      super(url);
       window.workers.add(this);
+    }
+    postMessage(message) {
       // A request starts with its place in `Request`, where `Work` is the eighth.
       const isJob = message.request?.[0] === 7;
       if (isJob) window.pool.add(this);
