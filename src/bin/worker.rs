@@ -4,14 +4,15 @@ use customer_equity::input::limits;
 use customer_equity::jobs::Packed;
 use customer_equity::problem::{Problem, Refusal, Result};
 use customer_equity::session::{NamedBytes, Reply, Session};
-use js_sys::{ArrayBuffer, Uint8Array};
+use js_sys::Uint8Array;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync};
 
 /// A long job's outcomes are sent on this often, not one by one.
 const BATCH_MILLISECONDS: f64 = 120.0;
-const PART_BYTES: usize = 1 << 22;
+const PART_BYTES: usize = 1 << 24;
+const LARGE_BYTES: f64 = 1e8;
 
 thread_local! {
     static SESSION: RefCell<Session> = RefCell::default();
@@ -60,26 +61,22 @@ fn read(file: &File) -> Result<NamedBytes> {
         let slice = file.slice_with_i32_and_i32(start, start + part.len() as i32);
         let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice)).map_err(unreadable)?;
         Uint8Array::new(&buffer).copy_to(part);
-        free(&buffer);
+        // The parts of a large file would pile up until it is parsed. Those of a job's inputs are left for the
+        // collector, which they prompt to free the readers too.
+        if file.size() > LARGE_BYTES {
+            buffer.transfer_with_length(0).ok();
+        }
     }
     Ok((file.name(), bytes))
-}
-
-/// A busy worker collects its garbage late, by when there can be hundreds of megabytes of it.
-fn free(buffer: &ArrayBuffer) {
-    buffer.transfer_with_length(0).ok();
 }
 
 fn post(reply: &Reply) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
 
     let message = match reply {
-        Reply::File((name, bytes)) => {
-            let copy = Uint8Array::from(&bytes[..]);
-            let file = File::new_with_u8_array_sequence(&js_sys::Array::of1(&copy), name).unwrap_throw();
-            free(&copy.buffer());
-            JsValue::from(file)
-        }
+        Reply::File((name, bytes)) => JsValue::from(
+            File::new_with_u8_array_sequence(&js_sys::Array::of1(&Uint8Array::from(&bytes[..])), name).unwrap_throw(),
+        ),
         _ => Uint8Array::from(&Packed::new(reply).0[..]).into(),
     };
     scope.post_message(&message).unwrap_throw();

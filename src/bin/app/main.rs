@@ -24,6 +24,7 @@ fn main() {
             document().document_element().and_then(|root| root.set_attribute("data-theme", theme).ok());
         });
         lab.spare_link();
+        lab.rehearse();
         lab.open_kept(None);
         views::shell::shell()
     });

@@ -62,6 +62,7 @@ struct Inner {
     opening: Option<Rc<Link>>,
     /// Started with the page, so that the first click finds a worker ready.
     spare: Option<Rc<Link>>,
+    rehearsal: Option<Rc<Link>>,
     /// The last settings that gave results.
     accepted: Settings,
     /// Whether something changed while a page was being made.
@@ -225,7 +226,7 @@ impl Lab {
 
     fn take_link(self) -> Rc<Link> {
         let link = self.spare_link();
-        self.inner.update_value(|inner| inner.spare = None);
+        self.inner.update_value(|inner| (inner.spare, inner.rehearsal) = (None, None));
         link
     }
 }

@@ -2,9 +2,10 @@
 
 use super::link::Link;
 use super::{Keeping, Lab, Screen};
+use customer_equity::jobs::Workers;
 use customer_equity::problem::Refusal;
 use customer_equity::report::Topic;
-use customer_equity::session::{Data, Kind, Mapping, Reply, Request, Settings};
+use customer_equity::session::{Data, EXAMPLE_SEED, Focus, Kind, Mapping, Reply, Request, Settings};
 use leptos::prelude::*;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -48,6 +49,22 @@ impl Lab {
             let settings = matches!(origin, Origin::Files(_)).then(|| self.fresh_settings());
             self.start(origin, Mapping::detected(kind), settings, Purpose::Fresh);
         }
+    }
+
+    /// Runs the examples unseen. The browser then compiles the engine while the user reads, and not, on every core,
+    /// while the page draws their first result.
+    pub fn rehearse(self) {
+        let link = Link::new();
+        for kind in [Kind::Survey, Kind::Panel] {
+            let open = Request::OpenExample { mapping: Mapping::detected(kind), seed: EXAMPLE_SEED, settings: None };
+            let (settings, topic, focus, workers) =
+                (Box::default(), kind.first_result(), Focus::default(), Workers::default());
+            link.send(&open, &[], |_, _| ());
+            link.send(&Request::Show { settings, topic, focus, workers }, &[], move |_, _| {
+                self.inner.update_value(|inner| drop(inner.rehearsal.take_if(|_| kind == Kind::Panel)));
+            });
+        }
+        self.inner.update_value(|inner| inner.rehearsal = Some(link));
     }
 
     pub(super) fn may_discard(self) -> bool {
