@@ -72,7 +72,6 @@ fn read(file: &File) -> Result<NamedBytes> {
 
 fn post(reply: &Reply) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-
     let message = match reply {
         Reply::File((name, bytes)) => JsValue::from(
             File::new_with_u8_array_sequence(&js_sys::Array::of1(&Uint8Array::from(&bytes[..])), name).unwrap_throw(),

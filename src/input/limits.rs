@@ -1,4 +1,4 @@
-//! How much the product takes. Within these it stays under 2 GB of memory.
+//! How much the product takes. Within these a worker stays under 2 GB of memory.
 
 use crate::problem::{Result, refuse};
 

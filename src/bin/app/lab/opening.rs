@@ -40,7 +40,6 @@ pub(super) enum Purpose {
 }
 
 const STOPPED: &str = "the calculation stopped unexpectedly, perhaps for want of memory";
-
 const OPEN_AGAIN: &str = "your settings are still here: under Data, open the file as the next wave";
 
 impl Lab {
@@ -203,7 +202,13 @@ impl Lab {
         let settings = self.settings_for(if is_draft { connection.purpose } else { Purpose::Reread });
         self.stage.set(Some("Checking the data".into()));
         self.alert.set(None);
+
+        let link = Rc::as_ptr(&connection.link);
         connection.link.send(&request(Box::new(settings)), files, move |reply, _| match reply {
+            // A cancelled worker that has read the file anew is no longer the one to fall back on.
+            _ if !is_draft && self.main_link().is_none_or(|main| Rc::as_ptr(&main) != link) => {
+                self.inner.update_value(|inner| drop(inner.fallback.take_if(|_| reply.is_last())));
+            }
             Reply::Stage(stage) => self.stage.set(Some(stage)),
             Reply::Read(data, settings) => match self.inner.with_value(|inner| inner.draft.clone()) {
                 Some(draft) if is_draft => self.adopt(draft, *data, *settings),
