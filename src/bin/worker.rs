@@ -11,8 +11,8 @@ use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync};
 
 /// A long job's outcomes are sent on this often, not one by one.
 const BATCH_MILLISECONDS: f64 = 120.0;
-const PART_BYTES: usize = 1 << 24;
-const LARGE_BYTES: f64 = 1e8;
+const PART_BYTES: usize = 1 << 22;
+const LARGE_BYTES: usize = 1 << 25;
 
 thread_local! {
     static SESSION: RefCell<Session> = RefCell::default();
@@ -56,14 +56,15 @@ fn read(file: &File) -> Result<NamedBytes> {
         ))
     };
     let mut bytes = vec![0; file.size() as usize];
-    // In parts, so that a large file is not in memory twice.
-    for (part, start) in bytes.chunks_mut(PART_BYTES).zip((0..).step_by(PART_BYTES)) {
+    // A large file is read in parts, each freed at once, so that it is not in memory twice. A small one is left to the
+    // collector, which it prompts to free the reader too.
+    let is_large = bytes.len() > LARGE_BYTES;
+    let step = if is_large { PART_BYTES } else { LARGE_BYTES };
+    for (part, start) in bytes.chunks_mut(step).zip((0..).step_by(step)) {
         let slice = file.slice_with_i32_and_i32(start, start + part.len() as i32);
         let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice)).map_err(unreadable)?;
         Uint8Array::new(&buffer).copy_to(part);
-        // The parts of a large file would pile up until it is parsed. Those of a job's inputs are left for the
-        // collector, which they prompt to free the readers too.
-        if file.size() > LARGE_BYTES {
+        if is_large {
             buffer.transfer_with_length(0).ok();
         }
     }
