@@ -55,7 +55,8 @@ pub fn write(document: &Document, pictures: &[Picture]) -> Result<Vec<u8>> {
 
 fn summary(sections: &[Section]) -> Slide {
     let mut slide = Slide::titled("In brief", TITLE, 22.0);
-    let told = sections.iter().filter(|section| !section.lead.is_empty());
+    // The last section lists the assumptions, and finds nothing.
+    let told = sections.iter().rev().skip(1).rev().filter(|section| !section.lead.is_empty());
     let pitch = (340.0 / told.clone().count() as f64).min(78.0);
     for (section, index) in told.zip(0..) {
         let paragraphs = [(&section.title[..], 12.0, "accent1"), (&section.lead[..], 15.0, "tx1")];
