@@ -164,7 +164,6 @@ impl Series {
                         let quantities = quantity.for_group(alike[0].repeats + 1);
                         for history @ &History { households, observed, .. } in alike {
                             let Outlook { active, purchases } = forecast.of(history);
-
                             let demand = purchases * quantities(households, history.quantity);
                             prospects.push(Prospect { households, joined: end - observed, active, demand });
                         }

@@ -1,6 +1,6 @@
 //! The Equity over time section.
 
-use super::{PAPER, Teller};
+use super::{PAPER, Teller, range, with_range};
 use crate::panel::trend::Direction;
 use crate::panel::{Moment, PanelBrand, View};
 use crate::report::*;
@@ -33,10 +33,10 @@ pub fn section(teller: Teller) -> Section {
         Some((_, Direction::Unclear)) => format!("{worth}, with no clear trend since {since}."),
         None => format!("{worth}."),
     };
-    let range = brand.evolution[brand.evolution.len() - 1]
+    let detail = brand.evolution[brand.evolution.len() - 1]
         .interval
-        .map_or(teller.own(), |[low, high]| format!("95%: {} to {}", writer.money(low), writer.money(high)));
-    let mut figures = vec![Figure::new("Customer equity", writer.money(brand.customer_equity), range)];
+        .map_or(teller.own(), |ends| range(Format::Money, ends, writer.currency));
+    let mut figures = vec![Figure::new("Customer equity", writer.money(brand.customer_equity), detail)];
     let share = |share: f64| Format::Percent(1).show(share, "");
     figures.extend((result.brands.len() > 1).then(|| {
         Figure::new("Equity share", share(brand.equity_share), format!("market share {}", share(brand.market_share)))
@@ -200,12 +200,7 @@ fn cohorts(teller: Teller) -> Exhibit {
         ),
     ];
     let since = teller.when(&brand.evolution[0].period);
-    let changed = |change: f64, interval: Option<[f64; 2]>| {
-        CHANGE.show(change, "")
-            + &interval.map_or(String::new(), |[low, high]| {
-                format!(" (95%: {} to {})", CHANGE.show(low, ""), CHANGE.show(high, ""))
-            })
-    };
+    let changed = |change, interval| with_range(CHANGE, change, interval);
     let finding =
         brand.trend.as_ref().map_or(format!("There is no earlier equity to compare with in {since}."), |trend| {
             if !trend.has_newcomers() {

@@ -110,3 +110,13 @@ impl Teller<'_> {
         vec![Table::of_pairs("Assumption", general), brands]
     }
 }
+
+/// A 95% interval, in words.
+fn range(format: Format, [low, high]: [f64; 2], currency: &str) -> String {
+    format!("95%: {} to {}", format.show(low, currency), format.show(high, currency))
+}
+
+/// A change, and after it its interval if it has one.
+fn with_range(format: Format, change: f64, interval: Option<[f64; 2]>) -> String {
+    format.show(change, "") + &interval.map_or(String::new(), |ends| format!(" ({})", range(format, ends, "")))
+}

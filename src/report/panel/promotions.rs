@@ -1,6 +1,6 @@
 //! The Promotions section: what a promotion does, and whether any of it lasts.
 
-use super::{PAPER, Teller, household_model, var};
+use super::{PAPER, Teller, household_model, range, var, with_range};
 use crate::input::panel::{DISPLAY, FEATURE};
 use crate::panel::PanelBrand;
 use crate::panel::promotion::{
@@ -61,10 +61,9 @@ pub fn section(teller: Teller, settings: &PromotionSettings) -> Section {
     let (mut figures, mut exhibits) = (Vec::new(), Vec::new());
     if let [price, sales, revenue, profit, dpq, equity] = &promotion.responses[..] {
         let at_once = |response: &Response| {
-            let show = |change: f64| Format::PercentChange(0).show(change, "");
-            let range = response.interval[0]
-                .map_or(String::new(), |[low, high]| format!("95%: {} to {}", show(low), show(high)));
-            Figure::new(format!("{} that {}", response.name, teller.unit), show(response.change[0]), range)
+            let format = Format::PercentChange(0);
+            let detail = response.interval[0].map_or(String::new(), |ends| range(format, ends, ""));
+            Figure::new(format!("{} that {}", response.name, teller.unit), format.show(response.change[0], ""), detail)
         };
         figures = [sales, revenue, profit].map(at_once).into();
         let is_provisional = teller.result.placeholders.iter().any(|name| name == "margin");
@@ -139,12 +138,7 @@ fn lasting(teller: Teller, lever: &str) -> Exhibit {
 
 fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock: &str) -> Exhibit {
     let (name, end, own) = (response.name.as_str(), teller.periods(HORIZON), teller.own());
-    let change = |period: usize| {
-        CHANGE.show(response.change[period], "")
-            + &response.interval[period].map_or(String::new(), |[low, high]| {
-                format!(" (95%: {} to {})", CHANGE.show(low, ""), CHANGE.show(high, ""))
-            })
-    };
+    let change = |period: usize| with_range(CHANGE, response.change[period], response.interval[period]);
     let placebo = response.placebo[HORIZON].map_or(String::new(), |placebo| {
         format!(", against {} for a placebo with no lasting effect", CHANGE.show(placebo, ""))
     });

@@ -202,7 +202,6 @@ impl Lab {
         let settings = self.settings_for(if is_draft { connection.purpose } else { Purpose::Reread });
         self.stage.set(Some("Checking the data".into()));
         self.alert.set(None);
-
         let link = Rc::as_ptr(&connection.link);
         connection.link.send(&request(Box::new(settings)), files, move |reply, _| match reply {
             // A cancelled worker that has read the file anew is no longer the one to fall back on.
