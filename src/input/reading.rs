@@ -12,8 +12,11 @@ pub struct Reading<M> {
     pub mapping: M,
     pub preview: Preview,
     pub questions: Vec<Question<M>>,
-    /// What was left out or filled in, and why.
+    /// What was done, where the file left no doubt and no figure suffers.
     pub notes: Vec<String>,
+    /// What was left out or assumed, and could change a headline. These go into reports, so they quote no id, filter
+    /// value or write-in.
+    pub cautions: Vec<String>,
     /// Each answer that names a brand, and the brand that it counts as.
     pub brand_answers: Vec<BrandAnswer>,
     /// Whether the file is in the plain layout, so that nothing was guessed.
@@ -24,8 +27,17 @@ pub struct Reading<M> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question<M> {
     pub problem: Problem,
+    pub rows: Excerpt,
     /// Each answer's wording, and the mapping that it leads to.
     pub answers: Vec<(String, M)>,
+}
+
+/// A few rows of a few columns, which show why a question is asked.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub columns: Vec<String>,
+    /// Each row's number in the spreadsheet, and its cells.
+    pub rows: Vec<(u32, Vec<String>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,12 +70,28 @@ pub struct ColumnPreview {
 }
 
 const ROWS_SHOWN: usize = 6;
+const COLUMNS_SHOWN: usize = 7;
 const MOST_ANSWERS: usize = 60;
+
+fn short(text: &str) -> String {
+    text.chars().take(120).collect()
+}
+
+impl Excerpt {
+    /// The first few of `rows`, which are positions in the table.
+    pub fn of(table: &Table, columns: &[&Column], rows: impl IntoIterator<Item = usize>) -> Self {
+        let columns = &columns[..columns.len().min(COLUMNS_SHOWN)];
+        let cells = |row: usize| columns.iter().map(|column| short(column.cells.at(row))).collect();
+        Self {
+            columns: columns.iter().map(|column| short(&column.wording)).collect(),
+            rows: rows.into_iter().take(ROWS_SHOWN).map(|row| (table.row_numbers[row], cells(row))).collect(),
+        }
+    }
+}
 
 impl Preview {
     pub fn of(table: &Table) -> Self {
         let shown = table.rows().min(ROWS_SHOWN);
-        let short = |text: &str| text.chars().take(120).collect::<String>();
         let preview = |column: &Column| {
             let mut answers: Vec<(&str, usize)> = column.answers().take(MOST_ANSWERS + 1).collect();
             answers.order_by_key(|&(_, count)| std::cmp::Reverse(count));
@@ -95,8 +123,15 @@ pub trait HasDecimalMark: Clone {
 
 impl<M: HasDecimalMark> Reading<M> {
     pub fn new(table: &Table, mapping: M) -> Self {
-        let (preview, notes) = (Preview::of(table), table.notes.clone());
-        Self { mapping, preview, questions: Vec::new(), notes, brand_answers: Vec::new(), is_plain: false }
+        Self {
+            mapping,
+            preview: Preview::of(table),
+            questions: Vec::new(),
+            notes: table.notes.clone(),
+            cautions: table.cautions.clone(),
+            brand_answers: Vec::new(),
+            is_plain: false,
+        }
     }
 
     /// An answer to a question: the mapping as it stands, with one change.
@@ -106,8 +141,8 @@ impl<M: HasDecimalMark> Reading<M> {
         (wording.into(), mapping)
     }
 
-    pub fn ask(&mut self, problem: Problem, answers: Vec<(String, M)>) {
-        self.questions.push(Question { problem, answers });
+    pub fn ask(&mut self, problem: Problem, rows: Excerpt, answers: Vec<(String, M)>) {
+        self.questions.push(Question { problem, rows, answers });
     }
 
     /// Refuses to go on while a question is open.
@@ -132,7 +167,8 @@ impl<M: HasDecimalMark> Reading<M> {
                 let choose =
                     |value: f64, mark| self.answer(format!("It is {value}"), |m| *m.decimal_mark() = Some(mark));
                 let answers = vec![choose(point, DecimalMark::Point), choose(comma, DecimalMark::Comma)];
-                self.ask(table.fault_of(column, text, &format!("could be {point} or {comma}"), hint), answers);
+                let problem = table.fault_of(column, text, &format!("could be {point} or {comma}"), hint);
+                self.ask(problem, Excerpt::of(table, &[column], column.rows_with(text)), answers);
                 self.settled()?;
             }
         }

@@ -13,7 +13,7 @@ pub fn is_missing(text: &str) -> bool {
         dont know|do not know|i dont know|not sure|unsure|no opinion|cant say|refused|prefer not to say|\
         prefer not to answer|skipped|does not apply|never used|not used|unfamiliar|not familiar|weiss nicht|weiß nicht|\
         keine angabe|ne sais pas|nsp|no se|ns nc";
-    if text.chars().all(|c| "-–—.?".contains(c)) {
+    if text.chars().all(|c| "-–—.?#".contains(c)) || is_error(text) {
         return true;
     }
     if text.len() > 60 || !text.contains(char::is_alphabetic) {
@@ -24,4 +24,13 @@ pub fn is_missing(text: &str) -> bool {
         || words.ends_with(" n a")
         || words.starts_with("dont know ")
         || words.starts_with("not applicable ")
+}
+
+/// Whether a cell shows a formula that failed: `#DIV/0!`, `#NAME?`, `#NV`, `Err:502`.
+pub fn is_error(text: &str) -> bool {
+    let is_shouted = |name: &str| name.len() < 16 && name.ends_with(['!', '?']) && !name.contains(char::is_lowercase);
+    match text.strip_prefix('#') {
+        Some(name) => is_shouted(name) || is_any(name, "N/A|NV|N/D|N/B|N/V|GETTING_DATA"),
+        None => text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok()),
+    }
 }

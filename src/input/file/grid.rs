@@ -63,6 +63,17 @@ impl Cells {
         cells
     }
 
+    /// Cells that hold the text of each of `codes`, and no other. `text_of` is asked once for each code.
+    pub fn gathered<S: AsRef<str>>(codes: impl IntoIterator<Item = u32>, mut text_of: impl FnMut(u32) -> S) -> Self {
+        let (mut column, mut known) = (ColumnBuilder::new(0), Vec::new());
+        for code in codes {
+            known.resize(known.len().max(code as usize + 1), None);
+            let own = *known[code as usize].get_or_insert_with(|| column.look_up(text_of(code).as_ref().as_bytes()));
+            column.cells.codes.push(own);
+        }
+        column.cells
+    }
+
     /// The texts alone, to be looked up by code.
     pub fn dictionary(&self) -> Self {
         Self { codes: Vec::new(), texts: self.texts.clone(), bounds: self.bounds.clone() }
@@ -138,16 +149,20 @@ impl GridBuilder {
         limits::ROWS.check(self.row_numbers.len())?;
         limits::CELLS.check(width.saturating_mul(self.row_numbers.len()))?;
         let room = self.expected_rows.min(limits::CELLS.most / width);
-        self.columns.resize_with(width, || ColumnBuilder {
-            cells: Cells { codes: Vec::with_capacity(room), texts: String::new(), bounds: vec![0, 0] },
-            known: HashTable::new(),
-            known_ascii: [0; 128],
-        });
+        self.columns.resize_with(width, || ColumnBuilder::new(room));
         Ok(())
     }
 }
 
 impl ColumnBuilder {
+    fn new(rows: usize) -> Self {
+        Self {
+            cells: Cells { codes: Vec::with_capacity(rows), texts: String::new(), bounds: vec![0, 0] },
+            known: HashTable::new(),
+            known_ascii: [0; 128],
+        }
+    }
+
     #[inline]
     fn code(&mut self, text: &[u8]) -> u32 {
         let &[byte @ 0..128] = text else {
@@ -167,8 +182,11 @@ impl ColumnBuilder {
         }
         let raw = String::from_utf8_lossy(text);
         let tidy = tidied(&raw);
+        if tidy.is_empty() {
+            return 0;
+        }
         if tidy.as_bytes() != text {
-            return if tidy.is_empty() { 0 } else { self.look_up(tidy.as_bytes()) };
+            return self.look_up(tidy.as_bytes());
         }
         let code = cells.bounds.len() as u32 - 1;
         // A column of order numbers or timestamps gets all its room at once, since growing it leaves holes in memory.

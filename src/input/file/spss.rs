@@ -42,7 +42,7 @@ pub fn read(bytes: &[u8]) -> Result<Table> {
         codebook: variable.codebook(),
         ..Heading::default()
     });
-    Table::new(grid.finish(), headings.collect(), 0)
+    Ok(Table { weight: about.weight_variable.clone(), ..Table::new(grid.finish(), headings.collect(), 0)? })
 }
 
 /// The sizes that a `.zsav` claims for its blocks, which the reader would allocate unchecked.

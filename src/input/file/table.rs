@@ -22,6 +22,10 @@ pub struct Table {
     pub row_numbers: Vec<u32>,
     /// What was passed over, in words.
     pub notes: Vec<String>,
+    /// In a table from a project: the rows that were left out before it was saved, in words.
+    pub cautions: Vec<String>,
+    /// The column that an SPSS file is weighted by.
+    pub weight: Option<String>,
 }
 
 pub struct Column {
@@ -41,6 +45,22 @@ impl Column {
     pub fn answers(&self) -> impl Iterator<Item = (&str, usize)> {
         let all = self.cells.texts().zip(&self.counts).skip(1);
         all.filter(|(_, count)| **count > 0).map(|(text, &count)| (text, count as usize))
+    }
+
+    pub fn rows_with<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+        (0..self.cells.codes.len()).filter(move |&row| self.cells.at(row) == text)
+    }
+
+    /// The same heading over other cells.
+    pub fn with_cells(&self, cells: Cells) -> Self {
+        Self {
+            name: self.name.clone(),
+            wording: self.wording.clone(),
+            question_id: self.question_id.clone(),
+            codebook: self.codebook.clone(),
+            counts: cells.counts(),
+            cells,
+        }
     }
 
     pub fn filled(&self) -> usize {
@@ -110,6 +130,20 @@ impl Table {
         self.row_numbers.len()
     }
 
+    /// A table of some of this one's rows, for a project to store. Each of `columns` has a cell for each of them.
+    pub fn extract(&self, rows: &[u32], columns: Vec<Column>) -> Self {
+        Self {
+            file: self.file.clone(),
+            separator: self.separator,
+            decimal_mark: crate::input::reading::file_mark(self),
+            columns,
+            row_numbers: rows.iter().map(|&row| self.row_numbers[row as usize]).collect(),
+            notes: self.notes.clone(),
+            cautions: self.cautions.clone(),
+            ..Self::default()
+        }
+    }
+
     pub fn column(&self, name: &str) -> Result<&Column> {
         let names: Vec<&str> = self.columns.iter().map(|column| column.name.as_str()).collect();
         words::position(&names, name).map(|index| &self.columns[index]).ok_or_else(|| {
@@ -128,7 +162,7 @@ impl Table {
 
     /// The same, at the first cell that holds `text`.
     pub fn fault_of(&self, column: &Column, text: &str, fault: &str, hint: &str) -> Problem {
-        self.fault(column, (0..self.rows()).find(|&row| column.cells.at(row) == text).unwrap_or(0), fault, hint)
+        self.fault(column, column.rows_with(text).next().unwrap_or(0), fault, hint)
     }
 }
 

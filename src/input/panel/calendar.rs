@@ -220,6 +220,7 @@ pub fn read_days(table: &Table, column: &Column, rows: &[u32], reading: &mut Pan
         let answers = vec![choose(&day_first, DateOrder::DayFirst), choose(&month_first, DateOrder::MonthFirst)];
         reading.ask(
             table.fault_of(column, column.cells.text(code), &format!("could be {day_first} or {month_first}"), hint),
+            Default::default(),
             answers,
         );
         reading.settled()?;
@@ -349,7 +350,7 @@ fn strays(
         let hint = "correct it, or say whether to keep such lines (mapping.keepStrayDates)";
         let problem: Problem =
             table.fault(column, rows[first] as usize, "lies far in time from nearly all the other lines", hint);
-        reading.ask(problem, answers);
+        reading.ask(problem, Default::default(), answers);
         return reading.settled();
     }
     lines.iter().for_each(|&line| indices[line] = None);

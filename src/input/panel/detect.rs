@@ -142,7 +142,11 @@ pub fn ask(table: &Table, reading: &mut PanelReading) -> Result<()> {
         }
         let could_be = if names.is_empty() { String::new() } else { format!(" (it could be {})", quoted_list(&names)) };
         let hint = format!("give a column that role in the mapping, or call it \"{name}\"");
-        reading.ask(Problem::new(format!("no column clearly says {what}{could_be}"), hint), answers);
+        reading.ask(
+            Problem::new(format!("no column clearly says {what}{could_be}"), hint),
+            Default::default(),
+            answers,
+        );
     }
     ask_about_quantity(table, reading);
     reading.settled()
@@ -170,7 +174,11 @@ fn ask_about_quantity(table: &Table, reading: &mut PanelReading) {
             "there is a price but no clear quantity (it could be {})",
             quoted_list(counts.iter().map(|column| &column.name))
         );
-        reading.ask(Problem::new(fault, "give a column the role of quantity, or the price the role of spend"), answers);
+        reading.ask(
+            Problem::new(fault, "give a column the role of quantity, or the price the role of spend"),
+            Default::default(),
+            answers,
+        );
     }
 }
 

@@ -160,5 +160,5 @@ fn ask_about(table: &Table, column: &Column, text: &str, rated: &[String], readi
     };
     let suggestion = near.map_or(String::new(), |near| format!("did you mean {}? If not, ", quoted(near)));
     let hint = format!("{suggestion}say which brand it counts as (mapping.brands)");
-    reading.ask(table.fault_of(column, text, &fault, &hint), answers);
+    reading.ask(table.fault_of(column, text, &fault, &hint), Default::default(), answers);
 }

@@ -12,7 +12,11 @@ pub fn ask(table: &Table, brands: &Brands, reading: &mut SurveyReading) -> Resul
     if !reading.mapping.has(Role::Rating) || brands.names.len() < 2 {
         let hint =
             "give columns the role of a rating, each with its driver and brand, or name them like \"Quality [Aurora]\"";
-        reading.ask(Problem::new("no columns were found that rate two or more brands", hint), Vec::new());
+        reading.ask(
+            Problem::new("no columns were found that rate two or more brands", hint),
+            Default::default(),
+            Vec::new(),
+        );
         return Ok(());
     }
     choices(table, brands, reading);
@@ -56,7 +60,7 @@ fn choices(table: &Table, brands: &Brands, reading: &mut SurveyReading) {
     let fault = format!("no column clearly says which brand people will buy next{could_be}");
     let hint =
         "give a column the role of next brand, or add \"next_brand\" or an \"intent [Brand]\" column for each brand";
-    reading.ask(Problem::new(fault, hint), answers);
+    reading.ask(Problem::new(fault, hint), Default::default(), answers);
 }
 
 fn missing_amount(table: &Table, role: Role, reading: &mut SurveyReading) {
@@ -75,7 +79,7 @@ fn missing_amount(table: &Table, role: Role, reading: &mut SurveyReading) {
     let hint = format!(
         "choose its column, add one called \"{column}\", or assume one figure for everyone (mapping.{setting})"
     );
-    reading.ask(Problem::new(format!("no column clearly says {what}{could_be}"), hint), answers);
+    reading.ask(Problem::new(format!("no column clearly says {what}{could_be}"), hint), Default::default(), answers);
 }
 
 /// The numbers that the mapping has not settled, in rising order.
@@ -129,7 +133,11 @@ fn band_codes(table: &Table, mapped: &SurveyColumn, reading: &mut SurveyReading)
         let hint = "give each code its value (the column's values in the mapping), or export the answers as labels";
         let answer = reading
             .answer(format!("They really are {unit}"), |m| settle(m, &[column], |value| Some(Some(value * rate))));
-        reading.ask(Problem::new(format!("this column {fault}"), hint).in_column(&column.name), vec![answer]);
+        reading.ask(
+            Problem::new(format!("this column {fault}"), hint).in_column(&column.name),
+            Default::default(),
+            vec![answer],
+        );
     }
     Ok(())
 }
@@ -168,7 +176,7 @@ fn off_scale(table: &Table, drivers: &Drivers, reading: &mut SurveyReading) {
             reading.answer(wording, |m| settle(m, &columns, |value| (value as i64 == stray).then_some(meaning)))
         };
         let answers = vec![means("It means no answer", None), means("It is a real rating", Some(stray as f64))];
-        reading.ask(problem, answers);
+        reading.ask(problem, Default::default(), answers);
     }
 }
 
@@ -222,7 +230,7 @@ fn backwards(table: &Table, brands: &Brands, drivers: &Drivers, reading: &mut Su
             reading.answer(format!("{end} is best"), |m| settle(m, &coded, |value| Some(Some(turn(value)))))
         };
         let answers = vec![best(ends.0, &|value| ends.0 + ends.1 - value), best(ends.1, &|value| value)];
-        reading.ask(Problem::new(fault, hint).in_column(&coded[0].name), answers);
+        reading.ask(Problem::new(fault, hint).in_column(&coded[0].name), Default::default(), answers);
     }
     Ok(())
 }

@@ -92,7 +92,7 @@ fn questions<M: Clone + Send + Sync + 'static>(
     wrap: fn(M) -> Mapping,
 ) -> Vec<AnyView> {
     let lab = lab();
-    let ask = |Question { problem, answers }: &Question<M>| {
+    let ask = |Question { problem, answers, .. }: &Question<M>| {
         let answers: Vec<AnyView> = answers
             .iter()
             .cloned()
