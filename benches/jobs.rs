@@ -5,6 +5,7 @@ mod numeric_files;
 
 use customer_equity::input;
 use customer_equity::panel::brand::Buyers;
+use customer_equity::panel::quantity::Basis;
 use customer_equity::panel::quantity::{GammaGamma, Spender};
 use customer_equity::panel::timing::{Fitter, TimingModel};
 use customer_equity::simulate::{PanelMarket, SurveyMarket};
@@ -26,7 +27,7 @@ impl Job {
     pub fn timing(purchases: &[u8], is_pareto: bool) -> Self {
         let model = if is_pareto { TimingModel::ParetoNbd } else { TimingModel::BgNbd };
         let panel = input::panel::read(&table(purchases), None, &Default::default()).1.unwrap();
-        let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model);
+        let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model, Basis::Quantity);
         let snapshot = buyers.ledger().replay(None).until(*buyers.ends.last().unwrap()).clone();
         Self(Box::new(move || vec![Fitter::new(model, buyers.ticks_per_period).fit(&snapshot).unwrap().log_likelihood]))
     }

@@ -5,6 +5,7 @@ use customer_equity::input::survey::read;
 use customer_equity::jobs::Task;
 use customer_equity::panel::brand::Buyers;
 use customer_equity::panel::promotion::LastingEffect;
+use customer_equity::panel::quantity::Basis;
 use customer_equity::panel::timing::{Fitter, TimingModel};
 use customer_equity::panel::trend::Direction;
 use customer_equity::panel::{PanelBrand, PanelResult};
@@ -61,7 +62,7 @@ fn published() {
         let csv = std::fs::read_to_string(format!("../shared/data/{data}.csv")).expect("the reference data");
         let table = source(&csv).table(&Default::default()).unwrap();
         let panel = customer_equity::input::panel::read(&table, None, &Default::default()).1.unwrap();
-        let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model);
+        let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model, Basis::Quantity);
         let ledger = buyers.ledger();
         let fit = Fitter::new(model, buyers.ticks_per_period)
             .fit(ledger.replay(None).until(buyers.ends[periods - 1]))

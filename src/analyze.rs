@@ -1,11 +1,13 @@
 //! A whole analysis in one call.
 
 use crate::input::panel::PanelMapping;
+use crate::input::reading::Reading;
 use crate::input::survey::SurveyMapping;
 use crate::input::{self, Source};
 use crate::jobs::Jobs;
 use crate::panel::{PanelAnalysis, PanelResult, PanelSettings};
 use crate::problem::Result;
+use crate::report;
 use crate::survey::{SurveyAnalysis, SurveyResult, SurveySettings};
 use serde::Serialize;
 
@@ -16,15 +18,18 @@ pub struct Analyzed<R, M> {
     pub result: R,
     /// The mapping that was used, which can be given again for the next wave.
     pub mapping: M,
-    /// What was left out or filled in, and why.
+    /// All that was done to the file, left out or filled in, and why.
     pub notes: Vec<String>,
+    /// Whatever could change a headline, be it in the file or in the fit. Show these beside the figures.
+    pub cautions: Vec<String>,
 }
 
 pub fn analyze_survey(file: Source, settings: &SurveySettings) -> Result<Analyzed<SurveyResult, SurveyMapping>> {
     let mapping = settings.mapping.clone().unwrap_or_default();
     let (reading, survey) = input::survey::read(&file.table(&mapping.location())?, &mapping);
     let result = SurveyAnalysis::new(survey?).result(settings, &mut Jobs::default())?;
-    Ok(Analyzed { result, mapping: reading.mapping, notes: reading.notes })
+    let cautions = Vec::new();
+    Ok(Analyzed::new(result, cautions, reading))
 }
 
 /// `marketing` is a second file, with a row per brand and period.
@@ -44,5 +49,13 @@ pub fn analyze_panel(
         brand.customers =
             list.map(|list| list.page(Default::default(), false, 0..usize::MAX, "").0).unwrap_or_default();
     }
-    Ok(Analyzed { result, mapping: reading.mapping, notes: reading.notes })
+    let cautions = report::panel::cautions(&result);
+    Ok(Analyzed::new(result, cautions, reading))
+}
+
+impl<R, M> Analyzed<R, M> {
+    fn new(result: R, of_fit: Vec<String>, reading: Reading<M>) -> Self {
+        let Reading { mapping, notes, cautions, .. } = reading;
+        Self { result, mapping, notes: [notes, cautions.clone()].concat(), cautions: [of_fit, cautions].concat() }
+    }
 }

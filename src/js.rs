@@ -11,7 +11,7 @@ const TYPES: &str = r#"
 /** A file's name, which messages use, and its content. */
 export interface DataFile { name: string; bytes: Uint8Array | ArrayBuffer }
 /** How the file was read: the mapping can be given again for the next wave. */
-export interface Reading<Mapping> { mapping: Mapping; notes: string[] }
+export interface Reading<Mapping> { mapping: Mapping; notes: string[]; cautions: string[] }
 /** What both functions throw for a bad file or setting. */
 export interface RefusalError extends Error { problems: Problem[] }
 "#;

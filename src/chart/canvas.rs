@@ -198,6 +198,22 @@ impl<'a> Canvas<'a> {
         self.height = baseline + 52.0;
     }
 
+    /// Makes the chart taller by as many lines as the note needs.
+    pub fn footnote(&mut self, note: &str) {
+        let mut lines = vec![String::new()];
+        for word in note.split_inclusive(' ') {
+            match lines.last_mut() {
+                Some(line) if text_width(line) + text_width(word) <= self.width => line.push_str(word),
+                _ => lines.push(word.into()),
+            }
+        }
+        for line in lines {
+            self.soft_label(&line, (0.0, self.height + TEXT_SIZE), HPos::Left);
+            self.height += 1.5 * TEXT_SIZE;
+        }
+        self.height += TEXT_SIZE / 4.0;
+    }
+
     pub fn value(&self, name: &str, text: String, ink: Ink) -> SpotValue {
         SpotValue { name: name.into(), text, colour: self.theme.css(ink) }
     }

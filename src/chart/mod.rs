@@ -33,6 +33,11 @@ pub struct SpotValue {
 }
 
 pub fn draw(chart: &Chart, width: f64, theme: &Theme, currency: &str) -> Drawing {
+    draw_with_footnotes(chart, width, theme, currency, &[])
+}
+
+/// For a chart that leaves the page on its own, and has to take its cautions along.
+pub fn draw_with_footnotes(chart: &Chart, width: f64, theme: &Theme, currency: &str, notes: &[String]) -> Drawing {
     let mut canvas = Canvas::new(width.max(260.0), theme, currency);
     match chart {
         Chart::Bars { axis, rows, series, stacked } => rows::bars(&mut canvas, axis, rows, series, *stacked),
@@ -42,6 +47,7 @@ pub fn draw(chart: &Chart, width: f64, theme: &Theme, currency: &str) -> Drawing
         Chart::Lines { across, steps, axis, lines } => lines::draw(&mut canvas, across, steps, axis, lines),
         Chart::Points { across, axis, points } => points::draw(&mut canvas, across, axis, points),
     }
+    notes.iter().for_each(|note| canvas.footnote(note));
     canvas.finish()
 }
 

@@ -2,12 +2,14 @@
 
 use super::slide::{Frame, Slide, TITLE};
 use super::{Document, Picture, archive};
-use crate::order::Order;
 use crate::problem::Result;
 use crate::report::{Exhibit, Section};
 use std::borrow::Cow;
 
 const BODY: Frame = [48.0, 140.0, 864.0, 360.0];
+const CAUTIONS_ON_A_SLIDE: usize = 8;
+/// So many fit at the foot of a slide.
+const CAUTIONS_AT_FOOT: usize = 3;
 const ROWS_ON_A_SLIDE: usize = 12;
 /// A chart's longer tables stay in the workbook.
 const MOST_CHART_ROWS: usize = ROWS_ON_A_SLIDE;
@@ -21,6 +23,15 @@ pub fn write(document: &Document, pictures: &[Picture]) -> Result<Vec<u8>> {
         vec![cover, summary(&document.sections)],
         vec![Slide::titled("Appendix: tables and statistics", [48.0, 170.0, 864.0, 90.0], 32.0)],
     );
+    let cautions = distinct_cautions(&document.sections);
+    for some in cautions.chunks(CAUTIONS_ON_A_SLIDE) {
+        let mut slide = Slide::titled("What could change these figures", TITLE, 22.0);
+        let pitch = (390.0 / some.len() as f64).min(60.0);
+        for (&caution, index) in some.iter().zip(0..) {
+            slide.text([48.0, 110.0 + pitch * f64::from(index), 864.0, pitch], &[(caution, 15.0, "tx1")]);
+        }
+        slides.push(slide);
+    }
     let mut numbered = pictures.iter().enumerate();
     for section in &document.sections {
         let is_story = !section.figures.is_empty() || !section.basis.is_empty();
@@ -62,13 +73,29 @@ fn summary(sections: &[Section]) -> Slide {
         let paragraphs = [(&section.title[..], 12.0, "accent1"), (&section.lead[..], 15.0, "tx1")];
         slide.text([48.0, 104.0 + pitch * f64::from(index), 864.0, pitch], &paragraphs);
     }
-    // The first caution beside any money is that it rests on placeholders, if it does.
-    let mut cautions: Vec<_> =
-        sections.iter().filter_map(|section| Some((&section.cautions.first()?[..], 11.0, "tx2"))).collect();
-    cautions.order_by_key(|caution| caution.0);
-    cautions.dedup();
-    slide.text([48.0, 450.0, 800.0, 70.0], &cautions);
+    foot(&mut slide, [48.0, 445.0, 800.0, 75.0], "", &distinct_cautions(sections), 11.0);
     slide
+}
+
+fn distinct_cautions(sections: &[Section]) -> Vec<&str> {
+    let mut cautions: Vec<&str> = Vec::new();
+    for caution in sections.iter().flat_map(|section| &section.cautions) {
+        if !cautions.contains(&caution.as_str()) {
+            cautions.push(caution);
+        }
+    }
+    cautions
+}
+
+fn foot(slide: &mut Slide, frame: Frame, basis: &str, cautions: &[&str], size: f64) {
+    let more = format!("{} more cautions start on slide 3.", cautions.len().saturating_sub(CAUTIONS_AT_FOOT - 1));
+    let mut notes = cautions.to_vec();
+    if notes.len() > CAUTIONS_AT_FOOT {
+        notes.truncate(CAUTIONS_AT_FOOT - 1);
+        notes.push(&more);
+    }
+    let notes: Vec<_> = [basis].into_iter().chain(notes).map(|note| (note, size, "tx2")).collect();
+    slide.text(frame, &notes);
 }
 
 fn opening(section: &Section) -> Slide {
@@ -81,9 +108,8 @@ fn opening(section: &Section) -> Slide {
             &[(&figure.label, 14.0, "tx2"), (&figure.value, 34.0, "accent1"), (&figure.detail, 13.0, "tx2")],
         );
     }
-    let notes: Vec<_> =
-        [&section.basis].into_iter().chain(&section.cautions).map(|note| (note.as_str(), 13.0, "tx2")).collect();
-    slide.text([48.0, 400.0, 864.0, 110.0], &notes);
+    let cautions: Vec<&str> = section.cautions.iter().map(String::as_str).collect();
+    foot(&mut slide, [48.0, 380.0, 864.0, 130.0], &section.basis, &cautions, 13.0);
     slide
 }
 

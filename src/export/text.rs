@@ -3,22 +3,24 @@
 use super::{escaped, inert};
 use crate::report::{Cell, Column, Format, Table};
 
-/// With numbers in full, as a program would want them.
-pub fn csv(table: &Table) -> Vec<u8> {
+/// With numbers in full, as a program would want them. Cautions stand in a last column, so that every row stays data.
+pub fn csv(table: &Table, cautions: &[String]) -> Vec<u8> {
     let cell = |column: &Column, row: usize| match &column.cells[row] {
         Cell::Text(text) => text.clone(),
         _ => column.number(row).map_or(String::new(), |(number, _)| number.to_string()),
     };
-    let header = table.columns.iter().map(|column| column.title.clone()).collect::<Vec<_>>();
-    super::csv(
-        [header]
-            .into_iter()
-            .chain((0..table.rows()).map(|row| table.columns.iter().map(|column| cell(column, row)).collect())),
-    )
+    let mut header: Vec<String> = table.columns.iter().map(|column| column.title.clone()).collect();
+    header.extend((!cautions.is_empty()).then(|| "Cautions for the whole list".into()));
+    let row = |row: usize| {
+        let mut cells: Vec<String> = table.columns.iter().map(|column| cell(column, row)).collect();
+        cells.resize(header.len(), if row == 0 { cautions.join(" ") } else { String::new() });
+        cells
+    };
+    super::csv([header.clone()].into_iter().chain((0..table.rows()).map(row)))
 }
 
 /// Tab-separated text and HTML, with numbers that a spreadsheet reads as numbers and a slide can show.
-pub fn clipboard(table: &Table, currency: &str) -> [String; 2] {
+pub fn clipboard(table: &Table, currency: &str, cautions: &[String]) -> [String; 2] {
     let cell = |column: &Column, row: usize| match (&column.cells[row], column.number(row)) {
         (Cell::Text(text), _) => inert(&text.replace(char::is_control, " ")),
         (_, Some((number, Format::Money | Format::MoneyChange))) if number.abs() >= 100.0 => {
@@ -44,15 +46,18 @@ pub fn clipboard(table: &Table, currency: &str) -> [String; 2] {
         )
     };
     let html = format!(
-        "<table>{}{}</table>",
+        "<table>{}{}</table>{}",
         html_row("th", &header),
-        rows.iter().map(|row| html_row("td", row)).collect::<String>()
+        rows.iter().map(|row| html_row("td", row)).collect::<String>(),
+        cautions.iter().map(|caution| format!("<p>{}</p>", escaped(caution))).collect::<String>()
     );
     // A spreadsheet takes a leading quotation mark as the start of a quoted cell.
     let field =
         |text: &String| if text.starts_with('"') { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.clone() };
-    [
-        [header].iter().chain(&rows).map(|row| row.iter().map(field).collect::<Vec<_>>().join("\t") + "\n").collect(),
-        html,
-    ]
+    let mut plain: String =
+        [header].iter().chain(&rows).map(|row| row.iter().map(field).collect::<Vec<_>>().join("\t") + "\n").collect();
+    for caution in cautions {
+        plain += &format!("\n{}", field(&inert(&caution.replace(char::is_control, " "))));
+    }
+    [plain, html]
 }

@@ -12,7 +12,7 @@ const SPLIT: &str = "keep only the columns that you need, or a random sample of 
 
 pub const FILE_BYTES: Limit = Limit { most: 750_000_000, of: "bytes in a file", hint: SPLIT };
 pub const UNPACKED_BYTES: Limit =
-    Limit { most: 500_000_000, of: "bytes in a workbook or SPSS file, unpacked", hint: "save the data as CSV" };
+    Limit { most: 500_000_000, of: "bytes in a packed file, once unpacked", hint: "save the data as CSV" };
 pub const ROWS: Limit = Limit { most: 6_000_000, of: "rows", hint: SPLIT };
 pub const COLUMNS: Limit = Limit { most: 5_000, of: "columns", hint: SPLIT };
 pub const CELLS: Limit = Limit { most: 100_000_000, of: "cells", hint: SPLIT };

@@ -19,6 +19,8 @@ pub struct Reading<M> {
     pub cautions: Vec<String>,
     /// Each answer that names a brand, and the brand that it counts as.
     pub brand_answers: Vec<BrandAnswer>,
+    /// Where a purchase file's amounts are in several currencies: those, commonest first.
+    pub currencies: Vec<String>,
     /// Whether the file is in the plain layout, so that nothing was guessed.
     pub is_plain: bool,
 }
@@ -130,6 +132,7 @@ impl<M: HasDecimalMark> Reading<M> {
             notes: table.notes.clone(),
             cautions: table.cautions.clone(),
             brand_answers: Vec::new(),
+            currencies: Vec::new(),
             is_plain: false,
         }
     }

@@ -39,10 +39,11 @@ pub fn key(text: &str) -> String {
 pub fn mentions(plain: &str, phrases: &str) -> bool {
     phrases.split('|').any(|phrase| {
         let (stem, open) = phrase.strip_suffix('*').map_or((phrase, false), |stem| (stem, true));
-        plain.match_indices(stem).any(|(at, _)| {
-            let after = &plain[at + stem.len()..];
-            (at == 0 || plain[..at].ends_with(' ')) && (open || after.is_empty() || after.starts_with(' '))
-        })
+        !stem.is_empty()
+            && plain.match_indices(stem).any(|(at, _)| {
+                let after = &plain[at + stem.len()..];
+                (at == 0 || plain[..at].ends_with(' ')) && (open || after.is_empty() || after.starts_with(' '))
+            })
     })
 }
 

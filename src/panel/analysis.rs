@@ -3,7 +3,7 @@
 use super::brand_fit::{BrandFit, Wanted};
 use super::description::{CATEGORY, Description, describe};
 use super::merge::merged;
-use super::quantity::QuantityModel;
+use super::quantity::{Basis, QuantityModel};
 use super::tasks::Resample;
 use super::timing::{TimingModel, Unfit};
 use super::trend::{Ends, trend};
@@ -21,7 +21,9 @@ pub struct PanelAnalysis {
     pub panel: Panel,
     /// The chosen brands' fits, by name.
     pub(super) fits: BTreeMap<String, Result<BrandFit, Unfit>>,
-    models: (TimingModel, QuantityModel),
+    /// The same by quantity, which promotions need: a price cut lowers spend without losing a customer.
+    pub(super) unit_fits: BTreeMap<String, Result<BrandFit, Unfit>>,
+    models: Option<(TimingModel, Basis, QuantityModel)>,
     category: Option<Brand>,
     description: Memo<Vec<String>, Vec<Description>>,
 }
@@ -30,7 +32,14 @@ const RESAMPLES: u32 = 200;
 
 impl PanelAnalysis {
     pub fn new(panel: Panel) -> Self {
-        Self { panel, fits: BTreeMap::new(), models: Default::default(), category: None, description: Memo::default() }
+        Self {
+            panel,
+            fits: BTreeMap::new(),
+            unit_fits: BTreeMap::new(),
+            models: None,
+            category: None,
+            description: Memo::default(),
+        }
     }
 
     /// With `refits`, every period is refitted even in the restated view. What `jobs` has yet to finish is null, and
@@ -38,8 +47,10 @@ impl PanelAnalysis {
     pub fn result(&mut self, settings: &PanelSettings, refits: bool, jobs: &mut Jobs) -> Result<PanelResult> {
         let assumptions = Assumptions::new(settings, &self.panel)?;
         let promotion = super::settings::promotion(settings, &self.panel)?;
-        let models = (assumptions.timing_model, assumptions.quantity_model);
-        self.fits.retain(|name, _| self.models == models && assumptions.brands.contains(name));
+        let models = Some((assumptions.timing_model, assumptions.basis, assumptions.quantity_model));
+        for fits in [&mut self.fits, &mut self.unit_fits] {
+            fits.retain(|name, _| self.models == models && assumptions.brands.contains(name));
+        }
         self.models = models;
         let wanted = Wanted { refits, thirds: settings.customers == Some(true) };
         let (mut brands, mut unfitted) = (Vec::new(), Vec::new());
@@ -82,7 +93,7 @@ impl PanelAnalysis {
     }
 
     /// The fitted brands, each with its place among the chosen ones.
-    pub(super) fn fitted<'a>(&'a self, assumptions: &'a Assumptions) -> impl Iterator<Item = (usize, &'a BrandFit)> {
+    fn fitted<'a>(&'a self, assumptions: &'a Assumptions) -> impl Iterator<Item = (usize, &'a BrandFit)> {
         assumptions
             .brands
             .iter()
@@ -150,7 +161,12 @@ impl PanelAnalysis {
             };
             let draws = with_intervals
                 .then(|| {
-                    jobs.finished("Resampling households", &(fit.rank, &series, seed, panel_size), RESAMPLES, resample)
+                    jobs.finished(
+                        "Resampling households",
+                        &(fit.rank, assumptions.basis, &series, seed, panel_size),
+                        RESAMPLES,
+                        resample,
+                    )
                 })
                 .flatten();
             for (step, moment) in brand.evolution.iter_mut().enumerate() {

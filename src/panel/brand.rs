@@ -1,7 +1,7 @@
 //! One brand of a panel: its sales, its buyers, its fitted models, and the demand that they foresee in each period.
 
 use super::ledger::{History, Ledger, Snapshot};
-use super::quantity::{Quantity, QuantityModel, Spender};
+use super::quantity::{Basis, Quantity, QuantityModel, Spender};
 use super::timing::{Fitter, Outlook, Timing, TimingModel, Unfit, Window};
 use crate::input::panel::{Brand, Calendar, Purchases};
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ pub struct Buyers {
     /// Each period's last tick.
     pub ends: Vec<u32>,
     pub ticks_per_period: f64,
+    pub basis: Basis,
 }
 
 /// When households buy, and how much.
@@ -35,7 +36,7 @@ pub struct Sales {
 /// What a brand's households are expected to buy, as seen at the end of one period.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Demand {
-    /// DPQ: `Σ DET·PQ`.
+    /// `Σ DET·PQ`, in money or units as the basis is.
     pub quantity: f64,
     /// The part of it from households that had bought by the end of the warm-up.
     pub known_at_start: f64,
@@ -64,23 +65,25 @@ pub struct Prospect {
 
 impl Buyers {
     /// The continuous models count days where the file has dates.
-    pub fn new(brand: &Brand, calendar: &Calendar, model: TimingModel) -> Self {
-        if model == TimingModel::BgBb || calendar.last_days.is_empty() {
+    pub fn new(brand: &Brand, calendar: &Calendar, model: TimingModel, basis: Basis) -> Self {
+        if model == TimingModel::BgBb || !calendar.is_dated() {
             return Self {
                 purchases: brand.purchases.clone(),
                 ends: (0..calendar.periods() as u32).collect(),
                 ticks_per_period: 1.0,
+                basis,
             };
         }
         Self {
             purchases: brand.days.clone(),
             ends: calendar.last_days.iter().map(|&day| day.into()).collect(),
             ticks_per_period: calendar.days_per_period(),
+            basis,
         }
     }
 
     pub fn ledger(&self) -> Ledger {
-        Ledger::new(self.purchases.clone())
+        Ledger::new(self.purchases.clone(), self.basis)
     }
 }
 

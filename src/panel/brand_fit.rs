@@ -4,6 +4,7 @@ use super::brand::{Buyers, Demand, Models, Sales, Series};
 use super::comparison::named;
 use super::customers::{self, Customers};
 use super::ledger::Ledger;
+use super::quantity::Basis;
 use super::tasks::Refit;
 use super::timing::{Fitter, Unfit, Window};
 use super::{Assumptions, Moment, PanelBrand, Trials, View};
@@ -28,6 +29,13 @@ pub struct BrandFit {
     customers: Memo<Window, Customers>,
 }
 
+/// A unit of demand in money and in quantity, one of which follows from the other at the mean price.
+#[derive(Clone, Copy)]
+pub struct Unit {
+    pub money: f64,
+    pub quantity: f64,
+}
+
 /// What to work out for a brand beyond its restated series.
 #[derive(Clone, Copy)]
 pub struct Wanted {
@@ -40,7 +48,7 @@ const DROPOUT_EVIDENCE: f64 = 5.0;
 
 impl BrandFit {
     pub fn new(panel: &Panel, rank: usize, assumptions: &Assumptions) -> Result<Self, Unfit> {
-        let buyers = Buyers::new(&panel.brands[rank], &panel.calendar, assumptions.timing_model);
+        let buyers = Buyers::new(&panel.brands[rank], &panel.calendar, assumptions.timing_model, assumptions.basis);
         let ledger = buyers.ledger();
         let snapshot = ledger.replay(None).until(buyers.ends[buyers.ends.len() - 1]).clone();
         let mut fitter = Fitter::new(assumptions.timing_model, buyers.ticks_per_period);
@@ -69,11 +77,10 @@ impl BrandFit {
     pub fn as_known_then(&self, assumptions: &Assumptions, jobs: &mut Jobs) -> (Series, bool) {
         let (timing, quantity) = (assumptions.timing_model, assumptions.quantity_model);
         let periods = assumptions.first_period() as u32..self.buyers.ends.len() as u32 - 1;
-        let refits = jobs.outcomes("Refitting every period", &(self.rank, timing, quantity), periods, || Refit {
-            buyers: self.buyers.clone(),
-            timing,
-            quantity,
-        });
+        let refits =
+            jobs.outcomes("Refitting every period", &(self.rank, timing, quantity, self.buyers.basis), periods, || {
+                Refit { buyers: self.buyers.clone(), timing, quantity }
+            });
         let models = refits.iter().map(|refit| refit.flatten()).chain([Some(self.latest)]).collect();
         (Series { models, ..self.restated(assumptions) }, refits.iter().all(Option::is_some))
     }
@@ -86,7 +93,21 @@ impl BrandFit {
 
     /// The margin on a unit of the panel's demand in `period`, projected to the market.
     pub fn worth(&self, assumptions: &Assumptions, index: usize, period: usize) -> f64 {
-        assumptions.projection() * assumptions.margins[index] * self.sales.mean_price(period, assumptions.year())
+        assumptions.projection() * assumptions.margins[index] * self.unit(assumptions, period).money
+    }
+
+    /// What one unit of demand is in `period`.
+    pub fn unit(&self, assumptions: &Assumptions, period: usize) -> Unit {
+        let price = self.sales.mean_price(period, assumptions.year());
+        match self.buyers.basis {
+            Basis::Spend => Unit { money: 1.0, quantity: if price > 0.0 { 1.0 / price } else { 0.0 } },
+            Basis::Quantity => Unit { money: price, quantity: 1.0 },
+        }
+    }
+
+    /// Each period's demand under `series`.
+    pub fn demand_in(&mut self, series: Series) -> Vec<Option<Demand>> {
+        self.demand[1].get(series, |series| series.demand(&self.ledger, None)).clone()
     }
 
     pub fn restated_demand(&mut self, assumptions: &Assumptions) -> Vec<Demand> {
@@ -110,7 +131,7 @@ impl BrandFit {
         if wanted.refits || !is_restated {
             refitted = self.as_known_then(assumptions, jobs).0;
         }
-        let then = self.demand[1].get(refitted.clone(), |series| series.demand(&self.ledger, None)).clone();
+        let then = self.demand_in(refitted.clone());
         let shown = if is_restated { self.restated(assumptions) } else { refitted.clone() };
         let thirds = if wanted.thirds {
             self.thirds.get(shown, |series| customers::thirds(series, &self.ledger)).clone()
@@ -119,14 +140,15 @@ impl BrandFit {
         };
         let moment = |step: usize| {
             let (period, sales) = (first + step, &self.sales);
-            let worth = self.worth(assumptions, index, period);
+            let (worth, unit) = (self.worth(assumptions, index, period), self.unit(assumptions, period));
             let equity = |quantity: f64| worth * quantity - assumptions.discounted_marketing(index);
             let shown = if is_restated { Some(restated[step]) } else { then[step] };
             Moment {
                 period: labels[period].clone(),
                 customer_equity: shown.map(|demand| equity(demand.quantity)),
                 known_at_start: shown.map(|demand| equity(demand.known_at_start)),
-                dpq: shown.map(|demand| demand.quantity),
+                discounted_spend: shown.map(|demand| demand.quantity * unit.money),
+                dpq: shown.map(|demand| demand.quantity * unit.quantity),
                 equity_share: None,
                 restated_equity: equity(restated[step].quantity),
                 interval: None,
@@ -142,6 +164,8 @@ impl BrandFit {
         };
         let evolution: Vec<Moment> = (0..restated.len()).map(moment).collect();
         let Models { timing, quantity } = self.latest;
+        let (demand, unit) = (restated[restated.len() - 1].quantity, self.unit(assumptions, labels.len() - 1));
+        let largest = self.customers(assumptions.window()).largest_demand;
         PanelBrand {
             name: assumptions.brands[index].clone(),
             rank: self.rank,
@@ -150,7 +174,10 @@ impl BrandFit {
             customer_equity: evolution[evolution.len() - 1].restated_equity,
             equity_share: 0.0,
             market_share: self.sales.revenue.iter().rev().take(assumptions.year()).sum(),
-            dpq: restated[restated.len() - 1].quantity,
+            largest_household_share: if demand > 0.0 { largest / demand } else { 0.0 },
+            holdout_error: None,
+            discounted_spend: demand * unit.money,
+            dpq: demand * unit.quantity,
             price: self.sales.mean_price(labels.len() - 1, assumptions.year()),
             margin: assumptions.margins[index],
             log_likelihood: timing.log_likelihood,

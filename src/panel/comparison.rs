@@ -2,7 +2,7 @@
 
 use super::brand::{Buyers, spenders};
 use super::ledger::{Household, Ledger};
-use super::quantity::QuantityModel;
+use super::quantity::{Basis, QuantityModel};
 use super::timing::{Edge, Fitter, TimingModel, Unfit, Window};
 use crate::input::panel::{Brand, Calendar};
 use crate::jobs::Task;
@@ -67,9 +67,9 @@ struct Split {
 }
 
 impl Compare {
-    pub fn new(brand: &Brand, calendar: &Calendar, calibration_periods: usize) -> Self {
+    pub fn new(brand: &Brand, calendar: &Calendar, calibration_periods: usize, basis: Basis) -> Self {
         let [by_period, by_day] =
-            [TimingModel::BgBb, TimingModel::BgNbd].map(|model| Buyers::new(brand, calendar, model));
+            [TimingModel::BgBb, TimingModel::BgNbd].map(|model| Buyers::new(brand, calendar, model, basis));
         Self { by_period, by_day: Some(by_day).filter(|_| !brand.days.is_empty()), calibration_periods }
     }
 }

@@ -1,5 +1,6 @@
 //! A brand's households by name: sorted, searched, and one at a time.
 
+use super::brand_fit::Unit;
 use super::customers::{Customer, CustomerOrder, Customers, Row};
 use super::{Assumptions, PanelAnalysis};
 use crate::input::Panel;
@@ -11,15 +12,17 @@ pub struct CustomerList<'a> {
     customers: &'a Customers,
     rank: usize,
     ticks_per_period: f64,
-    /// The margin on one unit of quantity.
+    /// The margin on one unit of demand.
     worth: f64,
+    unit: Unit,
+    basis: super::quantity::Basis,
     quantity: super::quantity::Quantity,
 }
 
 /// One household's purchases, and the working of its value.
 pub struct HouseholdStory {
     pub customer: Customer,
-    /// Quantity in every period of the panel.
+    /// What it spent or bought in every period of the panel, on the basis in use.
     pub quantities: Vec<f64>,
     /// The weight of its own mean in PQ, and everyone's mean.
     pub reliability: f64,
@@ -32,6 +35,7 @@ impl PanelAnalysis {
         let index = assumptions.brands.iter().position(|name| name == brand)?;
         let fit = self.fits.get_mut(brand)?.as_mut().ok()?;
         let worth = fit.worth(assumptions, index, self.panel.calendar.periods() - 1) / assumptions.projection();
+        let unit = fit.unit(assumptions, self.panel.calendar.periods() - 1);
         let (rank, ticks_per_period, quantity) = (fit.rank, fit.buyers.ticks_per_period, fit.latest.quantity);
         Some(CustomerList {
             panel: &self.panel,
@@ -39,6 +43,8 @@ impl PanelAnalysis {
             rank,
             ticks_per_period,
             worth,
+            unit,
+            basis: assumptions.basis,
             quantity,
         })
     }
@@ -53,13 +59,15 @@ impl CustomerList<'_> {
         ranks: Range<usize>,
         search: &str,
     ) -> (Vec<Customer>, usize) {
-        let (rows, total) = self.customers.ranked(
-            order,
-            is_rising,
-            ranks,
-            |row| self.name(row),
-            |row| search.is_empty() || self.name(row).contains(search),
-        );
+        let search = search.to_lowercase();
+        // A serial number from a report finds its customer too.
+        let is_found = |row: &Row| {
+            search.is_empty()
+                || self.name(row).to_lowercase().contains(&search)
+                || search.starts_with("no.")
+                    && self.panel.households.serial(row.household.id).eq_ignore_ascii_case(&search)
+        };
+        let (rows, total) = self.customers.ranked(order, is_rising, ranks, |row| self.name(row), is_found);
         (rows.iter().map(|row| self.customer(row)).collect(), total)
     }
 
@@ -76,7 +84,7 @@ impl CustomerList<'_> {
         let mut quantities = vec![0.0; self.panel.calendar.periods()];
         let own =
             self.panel.brands[self.rank].purchases.iter().filter(|purchase| purchase.household == row.household.id);
-        own.for_each(|purchase| quantities[purchase.tick as usize] = purchase.quantity);
+        own.for_each(|purchase| quantities[purchase.tick as usize] = self.basis.size(purchase));
         Some(HouseholdStory {
             customer: self.customer(row),
             quantities,
@@ -86,20 +94,23 @@ impl CustomerList<'_> {
     }
 
     fn name(&self, row: &Row) -> &str {
-        &self.panel.households[row.household.id as usize]
+        self.panel.households.id(row.household.id)
     }
 
     fn customer(&self, row: &Row) -> Customer {
         let since = |tick: u32| f64::from(self.customers.tick - tick) / self.ticks_per_period;
         Customer {
             household: self.name(row).into(),
+            serial: self.panel.households.serial(row.household.id),
             purchases: row.household.purchases,
             age: since(row.household.first),
             silence: since(row.household.latest),
-            mean_quantity: row.household.mean_quantity,
+            mean_spend: row.household.mean_quantity * self.unit.money,
+            expected_spend: row.pq * self.unit.money,
+            mean_quantity: row.household.mean_quantity * self.unit.quantity,
             pact: row.outlook.active,
             det: row.outlook.purchases,
-            pq: row.pq,
+            pq: row.pq * self.unit.quantity,
             value: self.worth * row.demand(),
             value_at_risk: self.worth * row.demand_at_risk(),
         }

@@ -9,12 +9,19 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Customer {
+    /// Its id in the file.
     pub household: String,
+    /// What stands for it in projects and reports.
+    pub serial: String,
     /// Periods with a purchase; days, for a continuous model on a dated file.
     pub purchases: u32,
     /// Periods since the first purchase, and since the latest.
     pub age: f64,
     pub silence: f64,
+    /// On a purchase, so far and from now on.
+    pub mean_spend: f64,
+    pub expected_spend: f64,
+    /// This and `pq` are those amounts ÷ the brand's mean price.
     pub mean_quantity: f64,
     pub pact: f64,
     pub det: f64,
@@ -44,6 +51,8 @@ pub struct Customers {
     pub tick: u32,
     /// `Σ PACT`.
     pub active: f64,
+    /// Of one household.
+    pub largest_demand: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -86,7 +95,12 @@ impl Customers {
             pq: models.quantity.predict(household.purchases, household.mean_quantity),
         };
         let rows: Vec<Row> = ledger.households.iter().map(row).collect();
-        Self { active: rows.iter().map(|row| row.outlook.active).sum(), rows, tick }
+        Self {
+            active: rows.iter().map(|row| row.outlook.active).sum(),
+            largest_demand: rows.iter().map(Row::demand).fold(0.0, f64::max),
+            rows,
+            tick,
+        }
     }
 
     /// The rows at `ranks` among those that pass `filter`, and how many pass. Only that stretch is sorted.
@@ -106,7 +120,7 @@ impl Customers {
             if order == CustomerOrder::Name {
                 name(&self.rows[a as usize]).cmp(name(&self.rows[b as usize]))
             } else {
-                a.cmp(&b)
+                self.rows[a as usize].household.id.cmp(&self.rows[b as usize].household.id)
             }
         };
         let compare = |a: &(f64, u32), b: &(f64, u32)| {

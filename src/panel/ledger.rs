@@ -1,5 +1,7 @@
-//! A brand's purchase histories as they stood at each moment, with equal histories merged.
+//! A brand's purchase histories as they stood at each moment, with equal histories merged. A "quantity" here is a
+//! purchase's size on the ledger's basis, be that money or units.
 
+use super::quantity::Basis;
 use crate::input::panel::{Purchase, Purchases};
 use crate::stats::random_effects::Groups;
 
@@ -42,6 +44,7 @@ pub struct Household {
 /// any weights on the households.
 pub struct Ledger {
     purchases: Purchases,
+    basis: Basis,
     /// One for each purchase.
     moves: Vec<Move>,
     groups: Vec<Group>,
@@ -97,9 +100,10 @@ impl Household {
 
 impl Ledger {
     /// There must be one purchase at most for each household and tick.
-    pub fn new(purchases: Purchases) -> Self {
+    pub fn new(purchases: Purchases, basis: Basis) -> Self {
         let mut ledger = Self {
             purchases: purchases.clone(),
+            basis,
             moves: Vec::with_capacity(purchases.len()),
             groups: vec![Group::default()],
             households: Vec::new(),
@@ -107,7 +111,7 @@ impl Ledger {
         let (mut index_of, mut group_of) = (Vec::<u32>::new(), Vec::<u32>::new());
         // Those who leave one group at one tick arrive in one group together, so no key is ever looked up.
         let mut successor = vec![0];
-        for &Purchase { household: id, tick, quantity } in &*purchases {
+        for purchase @ &Purchase { household: id, tick, .. } in &*purchases {
             index_of.resize(index_of.len().max(id as usize + 1), u32::MAX);
             if index_of[id as usize] == u32::MAX {
                 index_of[id as usize] = ledger.households.len() as u32;
@@ -125,7 +129,7 @@ impl Ledger {
             }
             ledger.moves.push(Move { household: index, to });
             group_of[index as usize] = to;
-            household.buy(tick, quantity);
+            household.buy(tick, basis.size(purchase));
         }
         ledger.merge_equal_groups();
         ledger
@@ -174,7 +178,7 @@ impl Ledger {
         let mut households: Vec<Household> =
             known.iter().map(|household| Household { purchases: 0, mean_quantity: 0.0, ..*household }).collect();
         for (step, purchase) in self.moves.iter().zip(&self.purchases[..self.made_by(tick)]) {
-            households[step.household as usize].buy(purchase.tick, purchase.quantity);
+            households[step.household as usize].buy(purchase.tick, self.basis.size(purchase));
         }
         households
     }
@@ -187,8 +191,9 @@ impl Ledger {
 impl Replay<'_> {
     /// Plays on to the end of `tick`, which must not be earlier than the last one asked for.
     pub fn until(&mut self, tick: u32) -> &Snapshot {
-        let (Ledger { purchases, moves, groups, .. }, end) = (self.ledger, self.ledger.made_by(tick));
-        for (step, &Purchase { quantity, .. }) in moves[self.played..end].iter().zip(&purchases[self.played..end]) {
+        let (Ledger { purchases, basis, moves, groups, .. }, end) = (self.ledger, self.ledger.made_by(tick));
+        for (step, purchase) in moves[self.played..end].iter().zip(&purchases[self.played..end]) {
+            let quantity = basis.size(purchase);
             let household = &mut self.households[step.household as usize];
             let (before, weight) = (*household, f64::from(household.weight));
             if weight == 0.0 {

@@ -51,10 +51,11 @@ fn together<'a>(lists: impl Iterator<Item = (&'a [Purchase], &'a [f32])>) -> (Pu
                 places.resize(places.len().max(household + 1), usize::MAX);
                 if all.get(places[household]).is_none_or(|latest| latest.tick != tick) {
                     places[household] = all.len();
-                    all.push(Purchase { quantity: 0.0, ..*purchase });
+                    all.push(Purchase { quantity: 0.0, spend: 0.0, ..*purchase });
                     all_units.extend(packs.map(|_| 0.0));
                 }
                 all[places[household]].quantity += purchase.quantity;
+                all[places[household]].spend += purchase.spend;
                 packs.into_iter().for_each(|packs| all_units[places[household]] += packs);
                 *own = &own[1..];
             }

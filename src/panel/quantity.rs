@@ -1,12 +1,24 @@
-//! How much a household buys at a time: its own mean, pulled towards everyone's the less it has bought.
+//! How much a household spends or buys at a time: its own mean, pulled towards everyone's the less it has bought.
 
 use super::ledger::Snapshot;
 use super::timing::Unfit;
+use crate::input::panel::Purchase;
 use crate::stats::newton::{Local, Search, Stop};
 use crate::stats::random_effects::RandomEffects;
 use nalgebra::{DMatrix, DVector, dvector};
 use serde::{Deserialize, Serialize};
 use special::Gamma;
+
+/// What the size of a purchase is measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum Basis {
+    /// The money paid, net of refunds.
+    Spend,
+    /// The paper's: units, each worth the brand's mean price.
+    Quantity,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
@@ -42,6 +54,13 @@ pub struct Spender {
 
 /// A shape this large means no variation at all, which the search only creeps towards.
 const NO_VARIATION: f64 = 1e5;
+
+impl Basis {
+    #[inline]
+    pub fn size(self, purchase: &Purchase) -> f64 {
+        if self == Self::Spend { purchase.spend } else { purchase.quantity }
+    }
+}
 
 impl QuantityModel {
     pub const ALL: [Self; 2] = [Self::NormalNormal, Self::GammaGamma];

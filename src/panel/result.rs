@@ -64,7 +64,13 @@ pub struct PanelBrand {
     pub equity_share: f64,
     /// Its share of revenue over the last year.
     pub market_share: f64,
-    /// The discounted quantity that the panel's households are expected to buy.
+    /// The part of the equity that its most valuable household holds.
+    pub largest_household_share: f64,
+    /// With `compareModels`: purchases that the model in use predicts in the holdout over those made, less 1.
+    pub holdout_error: Option<f64>,
+    /// The discounted money that the panel's households are expected to pay: `dpq` × `price`.
+    pub discounted_spend: f64,
+    /// The discounted quantity that they are expected to buy. On the spend basis, what that money buys at `price`.
     pub dpq: f64,
     /// The mean of the last year's period prices.
     pub price: f64,
@@ -100,6 +106,7 @@ pub struct Moment {
     pub customer_equity: Option<f64>,
     /// The part from households that had bought by the end of the warm-up.
     pub known_at_start: Option<f64>,
+    pub discounted_spend: Option<f64>,
     pub dpq: Option<f64>,
     pub equity_share: Option<f64>,
     pub restated_equity: f64,

@@ -1,7 +1,7 @@
 //! What the user may set for a panel, and the same with every default filled in and checked.
 
 use super::promotion::PromotionSettings;
-use super::quantity::QuantityModel;
+use super::quantity::{Basis, QuantityModel};
 use super::timing::{TimingModel, Window};
 use crate::assumptions::{self as shared, Bounds, Extra, PerBrand};
 use crate::input::Panel;
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct PanelSettings {
-    /// Makes the defaults the paper's: as known then, with no horizon.
+    /// Makes the defaults the paper's: units at a mean price, as known then, with no horizon.
     pub paper_settings: Option<bool>,
     /// By default the three with the most revenue.
     pub brands: Option<Vec<String>>,
@@ -39,7 +39,9 @@ pub struct PanelSettings {
     pub marketing_cost: Option<PerBrand>,
     /// By default BG/BB.
     pub timing_model: Option<TimingModel>,
-    /// By default Normal/Normal.
+    /// Values customers by the money that they pay, with this model of it. The default, with Normal/Normal.
+    pub spend_model: Option<QuantityModel>,
+    /// Values them by units × the mean price instead, as the paper does, with this model of the units.
     pub quantity_model: Option<QuantityModel>,
     /// Resamples households, for a band round the series and a verdict on its trend.
     pub intervals: Option<bool>,
@@ -106,6 +108,8 @@ pub struct Assumptions {
     pub population: f64,
     pub panel_size: f64,
     pub timing_model: TimingModel,
+    pub basis: Basis,
+    /// The model of a purchase's size on that basis.
     pub quantity_model: QuantityModel,
     pub calibration_periods: u32,
     pub paper_settings: bool,
@@ -117,6 +121,18 @@ pub struct Assumptions {
 pub const PAPER_MARGIN: f64 = 0.6;
 const MOST_BRANDS: usize = 12;
 const PERIODS_A_YEAR: Bounds = Bounds { range: 0.1..=366.0, expected: "from 0.1 to 366" };
+
+impl PanelSettings {
+    /// What a purchase's size is measured in, and its model.
+    pub fn size_model(&self) -> (Basis, QuantityModel) {
+        match (self.spend_model, self.quantity_model) {
+            (Some(model), _) => (Basis::Spend, model),
+            (None, Some(model)) => (Basis::Quantity, model),
+            (None, None) if self.paper_settings == Some(true) => (Basis::Quantity, QuantityModel::default()),
+            (None, None) => (Basis::Spend, QuantityModel::default()),
+        }
+    }
+}
 
 impl Assumptions {
     pub fn new(settings: &PanelSettings, panel: &Panel) -> Result<Self> {
@@ -162,6 +178,13 @@ impl Assumptions {
                 format!("it must be from 2 to {}, to leave a holdout", periods - 1),
             );
         }
+        if settings.spend_model.is_some() && settings.quantity_model.is_some() {
+            return refuse(
+                "spendModel and quantityModel are both set",
+                "customers are valued by money or by units, so choose one",
+            );
+        }
+        let (basis, quantity_model) = settings.size_model();
         let unit = panel.calendar.unit;
         let unset = [
             ("margin", margins.contains(&None)),
@@ -184,7 +207,8 @@ impl Assumptions {
             population: shared::PEOPLE.or("population", settings.population, panel_size)?,
             panel_size,
             timing_model: settings.timing_model.unwrap_or_default(),
-            quantity_model: settings.quantity_model.unwrap_or_default(),
+            basis: if panel.has_quantity { basis } else { Basis::Spend },
+            quantity_model,
             calibration_periods,
             paper_settings: paper,
             seed: settings.seed.unwrap_or(shared::SEED),

@@ -10,6 +10,7 @@ pub use examples::EXAMPLE_SEED;
 pub use protocol::*;
 
 use crate::export::{deck, templates, text, workbook};
+use crate::input::cell::number::is_currency_code;
 use crate::input::{Source, Table, words};
 use crate::jobs::{Jobs, Packed};
 use crate::panel::PanelAnalysis;
@@ -24,6 +25,10 @@ pub struct Session {
     is_stored: bool,
     /// The last mapping that worked, and its analysis.
     working: Option<(Mapping, Analysis)>,
+    /// What that reading left out or assumed.
+    cautions: Vec<String>,
+    /// Until a new file first gives results, its own currency is taken.
+    is_new: bool,
     jobs: Jobs,
 }
 
@@ -96,6 +101,7 @@ impl Session {
                 self.read(mapping, settings, tell)
             });
         }
+        self.is_new = *mapping == Mapping::detected(mapping.kind());
         let locations = [mapping.location(), Default::default()];
         let mut tables = files
             .into_iter()
@@ -127,7 +133,15 @@ impl Session {
         let mut data = Data { reading, refusal: None, summary: String::new(), is_stored: self.is_stored };
         match opened {
             Ok((analysis, summary)) => {
-                (self.working, data.summary) = (Some((data.mapping(), analysis)), summary);
+                if let Analysis::Panel(analysis) = &analysis
+                    && let Some(code) = analysis.panel.currency.as_deref().filter(|_| self.is_new)
+                {
+                    settings.currency = currency_sign(code).unwrap_or(settings.currency);
+                }
+                self.is_new = false;
+                self.working = Some((data.mapping(), analysis));
+                self.cautions = data.cautions().into();
+                data.summary = summary;
                 self.jobs.forget();
             }
             Err(refusal) => data.refusal = Some(refusal),
@@ -143,9 +157,15 @@ impl Session {
             let compared = (shown == Topic::Scenarios).then(|| analysis.compare(settings, focus));
             let (section, facts) = match analysis {
                 Analysis::Survey(analysis) => survey::show(analysis, settings, shown, focus, &mut self.jobs)?,
-                Analysis::Panel(analysis) => panel::show(analysis, settings, shown, focus, &mut self.jobs)?,
+                Analysis::Panel(analysis) => {
+                    panel::show(analysis, settings, shown, focus, &mut self.jobs, topic == Topic::Report)?
+                }
             };
-            let section = compared.unwrap_or(section);
+            let mut section = compared.unwrap_or(section);
+            // Data has its own account, and the assumptions are no finding.
+            if !matches!(shown, Topic::Data | Topic::Report) && !section.exhibits.is_empty() {
+                section.cautions.extend(self.cautions.iter().cloned());
+            }
             let section = if topic == Topic::Report { section.for_paper() } else { section };
             if topic != Topic::Report || !section.exhibits.is_empty() {
                 sections.push(if section.title.is_empty() {
@@ -175,20 +195,25 @@ impl Session {
                 templates::questionnaire(&asked.brands, &asked.drivers, &asked.relationship_drivers),
             ),
             Export::PanelTemplate(asked) => ("panel-template.csv".into(), templates::panel(&asked.brands)),
-            Export::Project(settings) => (
-                named(&format!(".{}", project::EXTENSION)),
-                project::write(settings, &working?.0, &self.table, self.marketing.as_ref())?,
-            ),
+            Export::Project(settings) | Export::KeptCopy(settings) => {
+                let keeps_ids = settings.keep_ids && matches!(export, Export::Project(_));
+                let bytes = project::write(settings, &working?.0, &self.table, self.marketing.as_ref(), keeps_ids)?;
+                (named(&format!(".{}", project::EXTENSION)), bytes)
+            }
             Export::Settings(settings) => (named(" settings.json"), project::to_json(settings)?),
             Export::Mapping => (named(" mapping.json"), project::to_json(&working?.0)?),
-            Export::People(settings, focus) => match &mut working?.1 {
-                Analysis::Survey(analysis) => {
-                    (named(" respondents.csv"), text::csv(&survey::people(analysis, settings)?))
-                }
-                Analysis::Panel(analysis) => {
-                    (named(" households.csv"), text::csv(&panel::people(analysis, settings, focus)?))
-                }
-            },
+            Export::People(settings, focus) => {
+                let (ending, (table, mut cautions)) = match &mut working?.1 {
+                    Analysis::Survey(analysis) => {
+                        (" respondents.csv", (survey::people(analysis, settings)?, Vec::new()))
+                    }
+                    Analysis::Panel(analysis) => {
+                        (" households.csv", panel::people(analysis, settings, focus, &mut self.jobs)?)
+                    }
+                };
+                cautions.extend(self.cautions.iter().cloned());
+                (named(ending), text::csv(&table, &cautions))
+            }
             Export::Workbook(document) => (format!("{}.xlsx", document.title), workbook::write(document)?),
             Export::Deck(document, pictures) => (format!("{}.pptx", document.title), deck::write(document, pictures)?),
         })
@@ -207,6 +232,12 @@ impl Analysis {
             Writer { currency: &settings.currency },
         )
     }
+}
+
+/// A garbled sign stands for no known currency.
+fn currency_sign(code: &str) -> Option<String> {
+    let known = CURRENCIES.iter().find(|(sign, codes)| *sign == code || words::is_any(code, codes));
+    known.map(|(sign, _)| sign.to_string()).or(is_currency_code(code).then(|| code.into()))
 }
 
 fn nothing_open() -> Problem {

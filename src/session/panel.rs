@@ -76,6 +76,7 @@ pub fn show(
     topic: Topic,
     focus: &Focus,
     jobs: &mut Jobs,
+    is_report: bool,
 ) -> Result<(Section, Facts)> {
     let (own, promotion) = (&settings.panel, Extra::settings(&settings.panel.promotion).unwrap_or_default());
     let asked = PanelSettings {
@@ -90,7 +91,13 @@ pub fn show(
     if topic == Topic::Data {
         result.description = analysis.describe(&result.assumptions.brands);
     }
+    if matches!(topic, Topic::EquityOverTime | Topic::Customers) {
+        analysis.add_holdout_errors(&mut result, jobs);
+    }
     let brand = &result.brands[in_focus(&result, focus)];
+    // A search, or the order of the ids, would tell who is who.
+    let plain = Focus::default();
+    let focus = if is_report { &plain } else { focus };
     let selection =
         analysis.customer_list(&result.assumptions, &brand.name).filter(|_| topic == Topic::Customers).map(|list| {
             let first = focus.page * PAGE_ROWS;
@@ -100,7 +107,11 @@ pub fn show(
             );
             let story =
                 list.story(&focus.person).or_else(|| list.story(&slipping.0.first().or(page.first())?.household));
-            Selection { page, place: [first, total], slipping, story }
+            let mut selection = Selection { page, place: [first, total], slipping, story };
+            if is_report {
+                selection.hide_ids();
+            }
+            selection
         });
     let calendar = &analysis.panel.calendar;
     let teller = Teller {
@@ -111,7 +122,7 @@ pub fn show(
         labels: &calendar.labels,
     };
     let section = match (topic, &selection) {
-        (Topic::Data, _) => data::section(teller),
+        (Topic::Data, _) => data::section(teller, analysis.panel.has_quantity),
         (Topic::EquityOverTime, _) => equity::section(teller),
         (Topic::Customers, Some(selection)) => customers::section(teller, selection),
         (Topic::Promotions, _) => promotions::section(teller, &promotion),
@@ -136,11 +147,18 @@ pub fn summary(analysis: &mut PanelAnalysis, settings: &PanelSettings, focus: &F
     plain_result(analysis, &settings).map(|result| scenarios::of_panel(&result, in_focus(&result, focus)))
 }
 
-pub fn people(analysis: &mut PanelAnalysis, settings: &Settings, focus: &Focus) -> Result<report::Table> {
-    let (result, unit) = (plain_result(analysis, &settings.panel)?, analysis.panel.calendar.unit_name());
+/// The list, and the cautions that go with it.
+pub fn people(
+    analysis: &mut PanelAnalysis,
+    settings: &Settings,
+    focus: &Focus,
+    jobs: &mut Jobs,
+) -> Result<(report::Table, Vec<String>)> {
+    let (mut result, unit) = (plain_result(analysis, &settings.panel)?, analysis.panel.calendar.unit_name());
+    analysis.add_holdout_errors(&mut result, jobs);
     let list = analysis.customer_list(&result.assumptions, &result.brands[in_focus(&result, focus)].name);
-    Ok(customers::list(
-        &list.map(|list| list.page(focus.order, focus.is_rising, 0..usize::MAX, "").0).unwrap_or_default(),
-        unit,
-    ))
+    let all = list.map(|list| list.page(focus.order, focus.is_rising, 0..usize::MAX, "").0).unwrap_or_default();
+    let table =
+        customers::list(&all, unit, result.assumptions.basis).text("Serial number", all.iter().map(|own| &own.serial));
+    Ok((table, report::panel::cautions(&result)))
 }

@@ -5,10 +5,7 @@ use super::{Mapping, Settings};
 use crate::export::{archive, unwritable};
 use crate::input::cell::number::DecimalMark;
 use crate::input::file::{Cells, Column};
-use crate::input::panel::{PanelRole, marketing_columns};
-use crate::input::people::People;
-use crate::input::survey::{SurveyRole, is_screening};
-use crate::input::{Table, limits, reading, words};
+use crate::input::{Table, limits, panel, survey};
 use crate::problem::{Problem, Refusal, Result, refuse};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -16,7 +13,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 pub const EXTENSION: &str = "celab";
 const SETTINGS: &str = "settings.json";
 const MAPPING: &str = "mapping.json";
@@ -42,6 +39,11 @@ struct StoredTable {
     separator: Option<char>,
     decimal_mark: Option<DecimalMark>,
     notes: Vec<String>,
+    /// Format 1 has neither of these: it kept every row as the file had it.
+    #[serde(default)]
+    cautions: Vec<String>,
+    #[serde(default)]
+    is_tidied: bool,
     columns: Vec<StoredColumn>,
 }
 
@@ -75,65 +77,40 @@ pub fn is_project(name: &str, bytes: &[u8]) -> bool {
         || bytes.starts_with(b"PK") && bytes.get(30..).is_some_and(|rest| rest.starts_with(SETTINGS.as_bytes()))
 }
 
-pub fn write(settings: &Settings, mapping: &Mapping, table: &Table, marketing: Option<&Table>) -> Result<Vec<u8>> {
-    let (names, identity): (Vec<&String>, _) = match mapping {
-        Mapping::Survey(own) => (
-            own.columns.iter().map(|entry| &entry.column).collect(),
-            own.with_role(SurveyRole::Respondent).next().map(|entry| &entry.column),
-        ),
-        Mapping::Panel(own) => (
-            own.columns.iter().map(|entry| &entry.column).chain(own.filter.keys()).collect(),
-            own.columns.iter().find(|entry| entry.role == PanelRole::Household).map(|entry| &entry.column),
-        ),
-    };
-    let is_used = |column: &&Column| {
-        names.iter().any(|name| words::key(name) == words::key(&column.name))
-            || matches!(mapping, Mapping::Survey(_)) && is_screening(&column.name)
-    };
-    let identity = identity.map(|name| table.column(name)).transpose()?;
-    let kept = [(table, table.columns.iter().filter(is_used).collect::<Vec<_>>())]
-        .into_iter()
-        .chain(marketing.map(|table| (table, marketing_columns(table))));
+pub fn write(
+    settings: &Settings,
+    mapping: &Mapping,
+    table: &Table,
+    marketing: Option<&Table>,
+    keeps_ids: bool,
+) -> Result<Vec<u8>> {
+    let (table, mapping) = match mapping {
+        Mapping::Survey(own) => survey::stored(table, own, keeps_ids).map(|(table, own)| (table, Mapping::Survey(own))),
+        Mapping::Panel(own) => panel::stored(table, own, keeps_ids).map(|(table, own)| (table, Mapping::Panel(own))),
+    }?;
     let (mut stored, mut parts) = (Vec::new(), Vec::new());
-    for (number, (table, columns)) in kept.enumerate() {
-        let mut numbers = Vec::with_capacity(table.rows() * (columns.len() + 1));
-        numbers.extend(table.row_numbers.iter().map(|number| number.to_le_bytes()));
-        let people = |column| identity.filter(|own| std::ptr::eq(*own, column)).map(|own| People::new(table, own));
-        let columns = columns.into_iter().map(|column| store(column, people(column), &mut numbers)).collect();
+    for (number, table) in [table].into_iter().chain(marketing.map(panel::stored_marketing)).enumerate() {
+        let codes = table.columns.iter().flat_map(|column| &column.cells.codes);
+        let numbers: Vec<[u8; 4]> = table.row_numbers.iter().chain(codes).map(|number| number.to_le_bytes()).collect();
         parts.push((format!("table{number}.u32"), Cow::from(numbers.into_flattened())));
+        let column = |column: Column| StoredColumn {
+            texts: column.cells.texts().map(String::from).collect(),
+            name: column.name,
+            wording: column.wording,
+            codebook: column.codebook,
+        };
         stored.push(StoredTable {
-            file: table.file.clone(),
+            file: table.file,
             separator: table.separator,
-            decimal_mark: reading::file_mark(table),
-            notes: table.notes.clone(),
-            columns,
+            decimal_mark: table.decimal_mark,
+            notes: table.notes,
+            cautions: table.cautions,
+            is_tidied: table.is_tidied,
+            columns: table.columns.into_iter().map(column).collect(),
         });
     }
-    let described = [(SETTINGS, to_json(settings)?), (MAPPING, to_json(mapping)?), (TABLES, to_json(&stored)?)];
+    let described = [(SETTINGS, to_json(settings)?), (MAPPING, to_json(&mapping)?), (TABLES, to_json(&stored)?)];
     archive(described.into_iter().map(|(name, bytes)| (name.into(), bytes.into())).chain(parts))
-}
-
-/// Only the texts that rows hold are kept, and not those of titles or totals. Its cells go on the end of `numbers`.
-fn store(column: &Column, people: Option<People>, numbers: &mut Vec<[u8; 4]>) -> StoredColumn {
-    let (mut texts, mut renumbered) = (vec![String::new()], vec![0; column.counts.len()]);
-    for code in (1..column.counts.len()).filter(|&code| column.counts[code] > 0) {
-        renumbered[code] = match people.as_ref().map_or(code, |people| people.person_of[code] as usize) {
-            same if same != code => renumbered[same],
-            _ => {
-                texts.push(
-                    people.as_ref().map_or(column.cells.text(code as u32), |people| people.name(code as u32)).into(),
-                );
-                texts.len() as u32 - 1
-            }
-        };
-    }
-    numbers.extend(column.cells.codes.iter().map(|&code| u32::to_le_bytes(renumbered[code as usize])));
-    StoredColumn {
-        name: column.name.clone(),
-        wording: column.wording.clone(),
-        codebook: column.codebook.clone(),
-        texts,
-    }
 }
 
 pub fn read(bytes: &[u8]) -> Result<Project> {
@@ -172,6 +149,8 @@ pub fn read(bytes: &[u8]) -> Result<Project> {
             separator: stored.separator,
             decimal_mark: stored.decimal_mark,
             notes: stored.notes,
+            cautions: stored.cautions,
+            is_tidied: stored.is_tidied,
             columns,
             row_numbers,
             ..Table::default()

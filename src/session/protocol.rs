@@ -40,7 +40,27 @@ pub struct Settings {
     pub colours: BTreeMap<String, u32>,
     /// A PNG, in base 64.
     pub logo: Option<String>,
+    /// Whether project files hold the real ids, and not serial numbers.
+    pub keep_ids: bool,
 }
+
+/// The signs on offer, and the codes that each stands for.
+pub const CURRENCIES: [(&str, &str); 14] = [
+    ("$", "USD"),
+    ("€", "EUR"),
+    ("£", "GBP"),
+    ("¥", "JPY|CNY|RMB"),
+    ("₹", "INR|RS"),
+    ("₩", "KRW"),
+    ("CHF", "FR"),
+    ("kr", "SEK|NOK|DKK|KR"),
+    ("zł", "PLN|Zł"),
+    ("R$", "BRL"),
+    ("A$", "AUD"),
+    ("C$", "CAD"),
+    ("R", "ZAR"),
+    ("AED", ""),
+];
 
 /// Assumptions and initiatives, kept under a name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,6 +129,8 @@ pub enum Export {
         seed: u32,
     },
     Project(Box<Settings>),
+    /// A project to keep on the device, which never holds ids.
+    KeptCopy(Box<Settings>),
     /// A project's settings without its data.
     Settings(Box<Settings>),
     Mapping,
@@ -237,6 +259,7 @@ impl Default for Settings {
             scenarios: Vec::new(),
             colours: BTreeMap::new(),
             logo: None,
+            keep_ids: false,
         }
     }
 }
@@ -292,6 +315,13 @@ impl Data {
         match &self.reading {
             Reading::Survey(reading) => &reading.notes,
             Reading::Panel(reading) => &reading.notes,
+        }
+    }
+
+    pub fn cautions(&self) -> &[String] {
+        match &self.reading {
+            Reading::Survey(reading) => &reading.cautions,
+            Reading::Panel(reading) => &reading.cautions,
         }
     }
 

@@ -85,8 +85,8 @@ fn the_deck_is_well_formed_and_keeps_markup_as_text() {
 #[test]
 fn copied_tables_and_drawn_charts_keep_text_as_text() {
     for exhibit in exhibits(&hostile()) {
-        let [plain, html] = text::clipboard(&exhibit.table, "$");
-        let csv = String::from_utf8(text::csv(&exhibit.table)).unwrap();
+        let [plain, html] = text::clipboard(&exhibit.table, "$", &[]);
+        let csv = String::from_utf8(text::csv(&exhibit.table, &[])).unwrap();
         assert!(
             plain.split(['\t', '\n']).chain(csv.split([',', '\n'])).all(|cell| !cell.starts_with(['=', '@']))
                 && !html.contains("<b>"),

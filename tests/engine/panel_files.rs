@@ -102,7 +102,7 @@ fn a_shops_own_columns() {
     let clean = panel(csv(), json!({}));
     let shop = edited(&csv(), |row, cells| {
         *cells = match row {
-            0 => ["Order ID", "Customer Email", "WeekNo", "Vendor", "Qty", "Unit Price", "Category"]
+            0 => ["Order ID", "Customer Email", "WeekNo", "Brand", "Qty", "Unit Price", "Category"]
                 .map(String::from)
                 .into(),
             _ => {
@@ -127,8 +127,8 @@ fn a_shops_own_columns() {
     let others = "0,,5,Tuppence,1,4,Coffee\n0,Guest,5,Tuppence,1,4,Coffee\n0,c1@example.com,5,Tuppence,1,4,Tea\n";
     let analysed = try_panel(shop + others, json!({ "customers": true, "mapping": { "filter": { "Category": ["coffee"] }, "brands": { "Marlow": "Marlow Roast" } } })).unwrap();
     assert_same(&clean, &analysed.result);
-    assert!(analysed.notes.iter().any(|note| note.contains("2 lines with no customer")));
-    assert!(analysed.result.brands[0].customers.iter().all(|customer| customer.household.starts_with("Row ")));
+    assert!(analysed.notes.iter().any(|note| note.starts_with("Left out 2 of") && note.contains("no customer")));
+    assert!(analysed.result.brands[0].customers.iter().all(|customer| customer.household.ends_with("xample.com")));
 }
 
 #[test]

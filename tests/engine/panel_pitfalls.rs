@@ -53,7 +53,8 @@ fn refunds_are_netted_and_free_items_kept_and_both_counted() {
     let csv = clockwork() + "1,3,-1,-2.5\n2,3,-2,-5\nnew,30,1,0\nnever,30,-1,-2.5\n";
     let analysed = try_panel(&csv, json!({})).unwrap();
     assert!(
-        analysed.notes.iter().any(|note| note.contains("3 refunds"))
+        analysed.notes.iter().any(|note| note.contains("Netted 2 refunds"))
+            && analysed.cautions.iter().any(|note| note.contains("1 refund with no earlier purchase"))
             && analysed.notes.iter().any(|note| note.contains("1 free item"))
     );
     let purchases = &read_panel(csv, json!({})).brands[0].purchases;
@@ -72,13 +73,14 @@ fn several_lines_a_day_are_one_purchase_on_both_sides_of_the_split() {
             (45_000 + 7 * cells[1].parse::<usize>().unwrap() + row % 7).to_string()
         }
     });
-    let halved = edited(&dated, |row, cells| {
-        [4, 5]
-            .into_iter()
-            .filter(|_| row > 0)
-            .for_each(|at| cells[at] = format!("{:.4}", cells[at].parse::<f64>().unwrap() / 2.0))
-    });
-    let split = halved.clone() + halved.split_once('\n').unwrap().1;
+    let part = |share: f64| {
+        edited(&dated, |row, cells| {
+            for at in [4, 5].into_iter().filter(|_| row > 0) {
+                cells[at] = format!("{:.4}", cells[at].parse::<f64>().unwrap() * share);
+            }
+        })
+    };
+    let split = part(0.25) + part(0.75).split_once('\n').unwrap().1;
     let [whole, split] = [dated, split].map(|csv| panel(csv, json!({ "compareModels": true })).brands.remove(0));
     for (a, b) in whole.trials.models.iter().zip(&split.trials.models) {
         assert_near(a.chi_squared.unwrap(), b.chi_squared.unwrap(), 1e-6);

@@ -5,6 +5,7 @@ use customer_equity::input::{self, Panel, Source};
 use customer_equity::panel::PanelResult;
 use customer_equity::panel::brand::Buyers;
 use customer_equity::panel::ledger::Snapshot;
+use customer_equity::panel::quantity::Basis;
 use customer_equity::panel::timing::TimingModel;
 use customer_equity::problem::Result;
 use customer_equity::simulate::{PanelMarket, SurveyMarket};
@@ -58,7 +59,7 @@ pub fn read_panel(bytes: impl AsRef<[u8]>, mapping: Value) -> Panel {
 
 /// The largest brand's histories at the end of a period, on the clock that `model` counts by.
 pub fn histories(panel: &Panel, model: TimingModel, periods: usize) -> (Snapshot, f64) {
-    let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model);
+    let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model, Basis::Quantity);
     (buyers.ledger().replay(None).until(buyers.ends[periods - 1]).clone(), buyers.ticks_per_period)
 }
 

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub enum DateOrder {
     DayFirst,
     MonthFirst,
+    /// For a year of two digits, as in `24-03-14`.
+    YearFirst,
 }
 
 /// A date under each order; one that needs no order is the same under both.
@@ -17,6 +19,7 @@ pub enum DateOrder {
 pub struct Date {
     pub day_first: Option<NaiveDate>,
     pub month_first: Option<NaiveDate>,
+    pub year_first: Option<NaiveDate>,
 }
 
 const MONTHS: [&str; 12] = [
@@ -36,11 +39,19 @@ const MONTHS: [&str; 12] = [
 
 impl Date {
     pub fn under(self, order: DateOrder) -> Option<NaiveDate> {
-        if order == DateOrder::DayFirst { self.day_first } else { self.month_first }
+        match order {
+            DateOrder::DayFirst => self.day_first,
+            DateOrder::MonthFirst => self.month_first,
+            DateOrder::YearFirst => self.year_first,
+        }
+    }
+
+    fn any(date: Self) -> Option<Self> {
+        Some(date).filter(|date| *date != Self::default())
     }
 
     fn sure(date: Option<NaiveDate>) -> Option<Self> {
-        date.map(|date| Self { day_first: Some(date), month_first: Some(date) })
+        date.map(|date| Self { day_first: Some(date), month_first: Some(date), year_first: Some(date) })
     }
 }
 
@@ -71,16 +82,21 @@ pub fn parse(text: &str) -> Option<Date> {
     let civil = |year: (u32, usize), month: u32, day: u32| {
         let year = match year {
             (1800..=2200, 4) => year.0,
-            (short, 2) => short + if short < 70 { 2000 } else { 1900 },
+            (short, 2) => full_year(short),
             _ => return None,
         };
         NaiveDate::from_ymd_opt(year as i32, month, day)
     };
     match (named_month, &parts[..count]) {
         (None, &[year @ (_, 4), (month, _), (day, _)]) => Date::sure(civil(year, month, day)),
-        (None, &[(first, _), (second, _), year]) => {
-            let date = Date { day_first: civil(year, second, first), month_first: civil(year, first, second) };
-            Some(date).filter(|date| *date != Date::default())
+        (None, &[first, (second, _), last]) => Date::any(Date {
+            day_first: civil(last, second, first.0),
+            month_first: civil(last, first.0, second),
+            year_first: civil(first, second, last.0).filter(|_| last.1 <= 2),
+        }),
+        (Some(month), &[first @ (_, 2), last @ (_, 2)]) if text.starts_with(char::is_numeric) => {
+            let year_last = civil(last, month, first.0);
+            Date::any(Date { day_first: year_last, month_first: year_last, year_first: civil(first, month, last.0) })
         }
         (None, &[year @ (_, 4), (month, 2)] | &[(month, _), year @ (_, 4)]) if !text.contains([',', '.']) => {
             Date::sure(civil(year, month, 1)).filter(|_| !text.contains(char::is_alphabetic))
@@ -95,7 +111,7 @@ pub fn parse(text: &str) -> Option<Date> {
 pub fn parse_in_date_column(text: &str) -> Option<Date> {
     let compact = text.split_once('T').map_or(text, |(day, _)| day);
     let Some(number) = compact.parse::<f64>().ok().or_else(|| compact.replacen(',', ".", 1).parse().ok()) else {
-        return parse(text);
+        return parse(text).or_else(|| Date::sure(month_and_year(text)));
     };
     let days_since_1970 = match number {
         18_000_101.0..22_000_000.0 => {
@@ -108,6 +124,20 @@ pub fn parse_in_date_column(text: &str) -> Option<Date> {
         _ => return None,
     };
     Date::sure(NaiveDate::from_epoch_days(days_since_1970.floor() as i32))
+}
+
+/// `Jan-97` or `97-Jan`, as spreadsheets show a month.
+pub fn month_and_year(text: &str) -> Option<NaiveDate> {
+    let name = text.trim_matches(|c: char| !c.is_alphabetic());
+    let year = text.trim_matches(|c: char| !c.is_ascii_digit());
+    if year.len() != 2 || text.len() > name.len() + 4 || !name.chars().all(char::is_alphabetic) {
+        return None;
+    }
+    NaiveDate::from_ymd_opt(full_year(year.parse().ok()?) as i32, month(name)?, 1)
+}
+
+fn full_year(short: u32) -> u32 {
+    short + if short < 70 { 2000 } else { 1900 }
 }
 
 fn month(word: &str) -> Option<u32> {

@@ -65,14 +65,59 @@ pub fn is_currency_sign(c: char) -> bool {
     matches!(c, '$' | '£' | '¥' | '¢' | '元' | '円' | '\u{20a0}'..='\u{20bf}')
 }
 
+/// The currency that an amount is written with, under its usual code where the sign is of one currency only.
+pub fn currency(text: &str) -> Option<String> {
+    let before = &text[..text.find(|c: char| c.is_ascii_digit())?];
+    let after = &text[text.rfind(|c: char| c.is_ascii_digit())? + 1..];
+    let sign =
+        [before, after].map(|side| side.trim_matches(is_punctuation)).into_iter().find(|sign| !sign.is_empty())?;
+    Some(currency_code(sign))
+}
+
+pub fn currency_code(sign: &str) -> String {
+    // A sign in the wrong encoding is still one sign.
+    const SPELLINGS: [(&str, &str); 4] = [
+        ("GBP", "£|Â£|Ł|Ј|¬£|ВЈ|ÂŁ|ú|œ|｣"),
+        ("EUR", "€|â‚¬|‚Ç¨|Ђ|¤|\u{80}|euro|euros|Euro"),
+        ("USD", "US$"),
+        ("¥", "Â¥|Ą|Ґ"),
+    ];
+    let known = SPELLINGS.iter().find(|(_, signs)| signs.split('|').any(|other| other == sign));
+    known.map_or_else(|| sign.to_ascii_uppercase(), |(code, _)| code.to_string())
+}
+
+pub fn is_currency_code(word: &str) -> bool {
+    const CODES: &str = "usd|eur|gbp|chf|jpy|cny|rmb|inr|aud|cad|nzd|sek|nok|dkk|pln|czk|huf|brl|mxn|zar|krw|sgd|hkd|\
+        aed|sar|ils|thb|myr|idr|twd|ron|bgn|clp|cop|ars|ngn|vnd|uah|rub";
+    CODES.split('|').any(|code| word.eq_ignore_ascii_case(code))
+}
+
+fn is_punctuation(c: char) -> bool {
+    c.is_whitespace() || "+-−–()%.,".contains(c)
+}
+
 /// Whether what stands beside the digits is only signs, a currency or a percent sign.
 fn is_unit(text: &str) -> bool {
-    const CURRENCIES: &str = "|usd|eur|gbp|chf|jpy|cny|rmb|inr|rs|aud|cad|nzd|sek|nok|dkk|kr|pln|zł|czk|kč|huf|ft|brl|mxn|zar|krw|fr|euro|euros";
-    let has_sign = text.contains(is_currency_sign);
-    let rest = text.trim_matches(|c: char| c.is_whitespace() || is_currency_sign(c) || "+-−–()%.".contains(c));
+    let rest = text.trim_matches(|c: char| c != ',' && is_punctuation(c) || is_currency_sign(c));
     // US$, A$, R$.
-    (has_sign && rest.len() <= 2 && rest.chars().all(|c| c.is_ascii_uppercase()))
-        || CURRENCIES.split('|').any(|currency| rest.eq_ignore_ascii_case(currency))
+    let is_dollar = text.contains(is_currency_sign) && rest.len() <= 2 && rest.chars().all(|c| c.is_ascii_uppercase());
+    rest.is_empty()
+        || is_dollar
+        || is_currency_code(rest)
+        || "rs|kr|zł|kč|ft|fr|euro|euros".split('|').any(|name| rest.eq_ignore_ascii_case(name))
+        || is_garbled_sign(rest)
+}
+
+/// A currency sign that was decoded wrongly, here or by another program: `Ł`, `Â£`, `â‚¬`. Fractions, comparisons and
+/// the East Asian multipliers, such as 万, change the number and are no such thing.
+fn is_garbled_sign(text: &str) -> bool {
+    let is_odd = |c: char| {
+        !c.is_ascii()
+            && !c.is_numeric()
+            && !matches!(c, '\u{2200}'..='\u{22ff}' | '\u{3000}'..='\u{d7ff}' | '‰' | 'к' | 'К')
+    };
+    let length = text.chars().count();
+    text.chars().all(is_odd) && (length == 1 || length <= 6 && text.starts_with(['Â', 'â', 'Ã', 'ï', '¬', '‚']))
 }
 
 /// The value under one decimal mark, if what is left of the mark is properly grouped.
@@ -123,6 +168,9 @@ mod tests {
             ("1.234.567", 1_234_567.0),
             ("R$ 9,90", 9.9),
             ("１２．５", 12.5),
+            ("Ł84.43", 84.43),
+            ("-Â£3.50", -3.5),
+            ("9,90 â‚¬", 9.9),
         ];
         for (text, value) in cases {
             assert!(matches!(parse(text), Some(Number::Sure(read, _)) if read == value), "{text}: {:?}", parse(text));
@@ -136,9 +184,23 @@ mod tests {
 
     #[test]
     fn words_ranges_and_dates_are_not_numbers() {
-        for text in
-            ["cheap", "3-4", "Q5", "2024-01-02", "1.2.3", "inf", "NaN", "1e400", "5 stars", "12:30", "<5", "1.2k"]
-        {
+        for text in [
+            "cheap",
+            "3-4",
+            "Q5",
+            "2024-01-02",
+            "1.2.3",
+            "inf",
+            "NaN",
+            "1e400",
+            "5 stars",
+            "12:30",
+            "<5",
+            "1.2k",
+            "≥5",
+            "3½",
+            "5万",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
     }

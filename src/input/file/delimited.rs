@@ -1,5 +1,6 @@
 //! CSV, TSV and pasted text.
 
+use super::aligned::Layout;
 use super::grid::GridBuilder;
 use super::{Location, Table, not_a_table};
 use crate::input::limits;
@@ -11,8 +12,8 @@ use std::borrow::Cow;
 const SAMPLE: usize = 1 << 16;
 
 pub fn read(bytes: &[u8], location: &Location) -> Result<Table> {
-    let text = decode(bytes);
-    let text = text.as_bytes();
+    let decoded = decode(bytes);
+    let text = decoded.as_bytes();
     let sample = &text[..text.len().min(SAMPLE)];
     if sample.iter().filter(|&&byte| byte == 0).count() > sample.len() / 100 {
         return not_a_table();
@@ -20,6 +21,11 @@ pub fn read(bytes: &[u8], location: &Location) -> Result<Table> {
     let lines = memchr::memchr_iter(b'\n', text).count();
     limits::ROWS.check(lines)?;
     let separator = separator(sample);
+    if !splits_header(sample, separator)
+        && let Some(layout) = Layout::of(&decoded)
+    {
+        return Ok(Table { separator: Some(' '), ..Table::from_grid(layout.grid(&decoded)?, location)? });
+    }
     let (mut reader, mut record) = (reader(text, separator), csv::ByteRecord::new());
     let (mut grid, mut row, mut start) = (GridBuilder::expecting(lines + 1), 0, 0);
     // The reader is flexible and reads from memory, so it has no way to fail.
@@ -62,6 +68,18 @@ fn separator(sample: &[u8]) -> u8 {
     };
     let scored = b",|;\t".iter().map(|&separator| (evenness(separator), separator));
     scored.filter(|&(score, _)| score > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(b',', |(_, separator)| separator)
+}
+
+/// In columns aligned by spaces, commas occur only within numbers and names, so few lines of words have one.
+fn splits_header(sample: &[u8], separator: u8) -> bool {
+    let records: Vec<_> = reader(sample, separator).into_byte_records().flatten().take(100).collect();
+    let is_spaced = |record: &csv::ByteRecord| record.iter().any(|cell| cell.trim_ascii().contains(&b' '));
+    let is_header = |record: &csv::ByteRecord| record.len() > 1 && !record.as_slice().iter().any(u8::is_ascii_digit);
+    let has_word = |record: &csv::ByteRecord| record.as_slice().iter().any(u8::is_ascii_alphabetic);
+    let is_aligned = records.iter().filter(|record| is_spaced(record)).count() * 10 >= records.len() * 9
+        && records.iter().take(6).any(|record| record.len() == 1 && has_word(record))
+        || records.iter().all(|record| record.len() == 1);
+    !is_aligned || records.iter().any(|record| record.len() > 3 || is_header(record))
 }
 
 /// The empty lines from `start`, which the reader skips and a spreadsheet counts.

@@ -1,8 +1,11 @@
 //! A file of any supported format into a [`Table`].
 
+mod aligned;
+mod archive;
 mod delimited;
 mod grid;
 mod header;
+mod ods;
 mod spss;
 mod table;
 mod workbook;
@@ -39,14 +42,30 @@ impl Source<'_> {
 
     fn parse(self, location: &Location) -> Result<Table> {
         limits::FILE_BYTES.check(self.bytes.len())?;
-        match self.bytes {
-            [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => workbook::read(self.bytes, location),
-            [b'$', b'F', b'L', b'2' | b'3', ..] => spss::read(self.bytes),
-            [b'%', b'P', b'D', b'F', ..] | [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, ..] | [0x1F, 0x8B, ..] => {
-                not_a_table()
-            }
-            _ => delimited::read(self.bytes, location),
+        if self.bytes.starts_with(GZIP) {
+            return read(&archive::gunzipped(self.bytes)?, location);
         }
+        if self.bytes.starts_with(ZIP) {
+            let mut zip = archive::open(self.bytes)?;
+            if !archive::is_workbook(&zip) {
+                return read(&archive::unzipped(&mut zip)?, location);
+            }
+        }
+        read(self.bytes, location)
+    }
+}
+
+const ZIP: &[u8] = b"PK\x03\x04";
+const GZIP: &[u8] = b"\x1F\x8B";
+
+fn read(bytes: &[u8], location: &Location) -> Result<Table> {
+    match bytes {
+        [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => workbook::read(bytes, location),
+        [b'$', b'F', b'L', b'2' | b'3', ..] => spss::read(bytes),
+        [b'%', b'P', b'D', b'F', ..] | [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, ..] | [0x1F, 0x8B, ..] => {
+            not_a_table()
+        }
+        _ => delimited::read(bytes, location),
     }
 }
 

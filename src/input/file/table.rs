@@ -13,6 +13,8 @@ pub struct Table {
     pub file: String,
     pub sheets: Vec<String>,
     pub sheet: Option<String>,
+    /// Other sheets with the same columns, which may hold more of the same data.
+    pub twin_sheets: Vec<String>,
     pub separator: Option<char>,
     /// In a table that was stored without its unused columns: the mark that they helped to show.
     pub decimal_mark: Option<DecimalMark>,
@@ -24,6 +26,8 @@ pub struct Table {
     pub notes: Vec<String>,
     /// In a table from a project: the rows that were left out before it was saved, in words.
     pub cautions: Vec<String>,
+    /// Whether it is from a project that was saved with its duplicates dropped and each order's totals shared out.
+    pub is_tidied: bool,
     /// The column that an SPSS file is weighted by.
     pub weight: Option<String>,
 }

@@ -1,16 +1,17 @@
 //! Excel and OpenDocument workbooks.
 
 use super::grid::{Grid, GridBuilder};
-use super::{Location, Table};
+use super::{Location, Table, archive, ods};
 use crate::input::limits;
+use crate::input::words::counted;
 use crate::problem::{Problem, Refusal, Result, quoted, quoted_list, refuse};
-use calamine::{Data, Reader, Sheets};
+use calamine::{Cell, Data, DataRef, Reader, Sheet, SheetType, SheetVisible, Sheets};
 use std::io::{Cursor, Read};
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
 pub fn read(bytes: &[u8], location: &Location) -> Result<Table> {
-    check_unpacked_size(bytes)?;
+    check_size(bytes)?;
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let sheets = book.sheet_names();
     if let Some(wanted) = location.sheet.as_ref().filter(|wanted| !sheets.contains(wanted)) {
@@ -19,35 +20,92 @@ pub fn read(bytes: &[u8], location: &Location) -> Result<Table> {
             format!("the sheets are {}", quoted_list(&sheets)),
         );
     }
-    // The data is on the sheet with the most cells; the others are notes, codebooks and summaries.
-    let mut best: Option<(usize, &String, Grid)> = None;
-    for (sheet, about) in sheets.iter().zip(book.sheets_metadata().to_vec()) {
-        if about.typ == calamine::SheetType::WorkSheet && location.sheet.as_ref().is_none_or(|wanted| wanted == sheet) {
-            let grid = cells(&mut book, sheet)?;
-            let filled = grid.columns.iter().flat_map(|cells| &cells.codes).filter(|&&code| code != 0).count();
-            if best.as_ref().is_none_or(|(most, ..)| filled > *most) {
-                best = Some((filled, sheet, grid));
-            }
+    let mut candidates = book.sheets_metadata().to_vec();
+    candidates.retain(|sheet| {
+        sheet.typ == SheetType::WorkSheet && location.sheet.as_ref().is_none_or(|wanted| *wanted == sheet.name)
+    });
+    let mut notes = Vec::new();
+    // A hidden sheet is an old or raw copy, unless nothing else is a table.
+    let (shown, hidden): (Vec<_>, Vec<_>) = candidates.iter().partition(|sheet| sheet.visible == SheetVisible::Visible);
+    let mut found = Found::among(&mut book, &shown)?;
+    if found.grid.row_numbers.len() < FEWEST_ROWS && !hidden.is_empty() {
+        found = Found::among(&mut book, &candidates.iter().collect::<Vec<_>>())?;
+    }
+    let passed_over: Vec<&String> =
+        hidden.iter().map(|sheet| &sheet.name).filter(|&name| Some(name) != found.sheet.as_ref()).collect();
+    if !passed_over.is_empty() {
+        notes.push(format!("Passed over {}.", counted(passed_over.len(), "hidden sheet")));
+    }
+    let mut table = Table::from_grid(found.grid, location)?;
+    let headings: Vec<&String> = table.columns.iter().map(|column| &column.name).collect();
+    for (sheet, top) in found.others {
+        if headings.iter().filter(|&&heading| top.contains(heading)).count() * 10 >= headings.len() * 9 {
+            table.twin_sheets.push(sheet);
         }
     }
-    let (sheet, grid) = best.map(|(_, sheet, grid)| (Some(sheet.clone()), grid)).unwrap_or_default();
-    Ok(Table { sheet, sheets, ..Table::from_grid(grid, location)? })
+    table.notes.extend(notes);
+    Ok(Table { sheet: found.sheet, sheets, ..table })
+}
+
+/// The sheet with the most cells. The others are usually notes, codebooks and summaries.
+#[derive(Default)]
+struct Found {
+    sheet: Option<String>,
+    grid: Grid,
+    /// The other sheets that are long enough to be tables, and the texts of their widest row near the top.
+    others: Vec<(String, Vec<String>)>,
+}
+
+const FEWEST_ROWS: usize = 15;
+
+impl Found {
+    fn among(book: &mut Book, sheets: &[&Sheet]) -> Result<Self> {
+        let (mut found, mut most) = (Self::default(), 0);
+        for sheet in sheets {
+            let grid = cells(book, &sheet.name)?;
+            if grid.row_numbers.len() >= FEWEST_ROWS {
+                let rows = (0..FEWEST_ROWS).rev().map(|row| grid.row(row));
+                let top = rows.max_by_key(|row| row.iter().filter(|cell| !cell.is_empty()).count()).unwrap_or_default();
+                found.others.push((sheet.name.clone(), top.into_iter().map(String::from).collect()));
+            }
+            let filled = grid.columns.iter().flat_map(|cells| &cells.codes).filter(|&&code| code != 0).count();
+            if filled > most {
+                most = filled;
+                found.sheet = Some(sheet.name.clone());
+                found.grid = grid;
+            }
+        }
+        found.others.retain(|(name, _)| Some(name) != found.sheet.as_ref());
+        Ok(found)
+    }
 }
 
 fn cells(book: &mut Book, sheet: &str) -> Result<Grid> {
     let mut grid = GridBuilder::default();
-    if let Sheets::Xlsx(book) = book {
-        // Cell by cell, so that one stray cell far down the sheet costs no memory.
-        let mut reader = book.worksheet_cells_reader(sheet).map_err(unreadable)?;
-        while let Some(cell) = reader.next_cell().map_err(unreadable)? {
-            let (row, column) = cell.get_position();
-            put(&mut grid, row, column as usize, &cell.get_value().clone().into())?;
+    let mut take = |cell: Cell<DataRef>| {
+        let (row, column) = cell.get_position();
+        put(&mut grid, row, column as usize, &cell.get_value().clone().into())
+    };
+    // Cell by cell where the format allows, so that one stray cell far down the sheet costs no memory.
+    match book {
+        Sheets::Xlsx(book) => {
+            let mut reader = book.worksheet_cells_reader(sheet).map_err(unreadable)?;
+            while let Some(cell) = reader.next_cell().map_err(unreadable)? {
+                take(cell)?;
+            }
         }
-    } else {
-        let range = book.worksheet_range(sheet).map_err(unreadable)?;
-        let (top, left) = range.start().unwrap_or_default();
-        for (row, column, value) in range.used_cells() {
-            put(&mut grid, top + row as u32, left as usize + column, value)?;
+        Sheets::Xlsb(book) => {
+            let mut reader = book.worksheet_cells_reader(sheet).map_err(unreadable)?;
+            while let Some(cell) = reader.next_cell().map_err(unreadable)? {
+                take(cell)?;
+            }
+        }
+        _ => {
+            let range = book.worksheet_range(sheet).map_err(unreadable)?;
+            let (top, left) = range.start().unwrap_or_default();
+            for (row, column, value) in range.used_cells() {
+                put(&mut grid, top + row as u32, left as usize + column, value)?;
+            }
         }
     }
     Ok(grid.finish())
@@ -66,11 +124,11 @@ fn put(grid: &mut GridBuilder, row: u32, column: usize, value: &Data) -> Result<
     }
 }
 
-fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
+fn check_size(bytes: &[u8]) -> Result<()> {
     if !bytes.starts_with(b"PK") {
         return limits::UNPACKED_BYTES.check(bytes.len());
     }
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let mut archive = archive::open(bytes)?;
     let mut total: u64 = 0;
     for index in 0..archive.len() {
         let mut part = archive.by_index(index).map_err(unreadable)?;
@@ -82,10 +140,13 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
             return Err(unreadable("a part is larger than it claims"));
         }
     }
+    if archive.index_for_name("content.xml").is_some() {
+        ods::check_extent(&archive::part(&mut archive, "content.xml")?)?;
+    }
     Ok(())
 }
 
 fn unreadable(cause: impl ToString) -> Refusal {
     let fault = format!("this cannot be read as a workbook ({})", cause.to_string());
-    Problem::new(fault, "unzip it if it is an archive, remove any password, or save it again as .xlsx or CSV").into()
+    Problem::new(fault, "remove any password, or save it again as .xlsx or CSV").into()
 }

@@ -1,42 +1,37 @@
-//! The lines of a purchase file that count, checked and put in order of brand and time.
+//! The lines of a purchase file that are sales, checked and put in order of brand and time.
 
+use super::amounts::Amounts;
 use super::calendar::{self, Calendar};
-use super::{DISPLAY, FEATURE, PanelReading, PanelRole as Role, REGULAR_PRICE};
-use crate::input::cell::{is_missing, scale};
-use crate::input::file::{Cells, Column, Table};
+use super::currency::Currencies;
+use super::customers::Customers;
+use super::log::Log;
+use super::sales::Sales;
+use super::status::{self, Status};
+use super::{DISPLAY, FEATURE, PanelReading, PanelRole as Role, REGULAR_PRICE, brands, gaps, refunds};
 use crate::input::limits;
-use crate::input::people::People;
-use crate::input::reading::BrandAnswer;
-use crate::input::words::{counted, key};
-use crate::order::Order;
-use crate::problem::{Refusal, Result, refuse};
-use std::collections::BTreeMap;
+use crate::problem::{Refusal, Result};
 
 pub struct Lines<'a> {
     pub calendar: Calendar,
     pub brands: Vec<String>,
     pub sorted: Vec<Line>,
-    household: &'a Column,
-    /// The household that each of that column's codes stands for.
-    household_of: Vec<u32>,
-    pub names: Cells,
-    pub quantity: Option<Amounts<'a>>,
-    pub units: Option<Amounts<'a>>,
-    /// The line's total, or else the price of one unit.
-    pub money: Amounts<'a>,
-    pub is_unit_price: bool,
-    pub marketing: Vec<(String, Role, Amounts<'a>)>,
+    pub customers: Customers,
+    pub sales: Sales<'a>,
+    pub currency: Option<String>,
+    pub marketing: Vec<Marketing<'a>>,
+}
+
+pub struct Marketing<'a> {
+    pub name: String,
+    pub role: Role,
+    pub amounts: Amounts<'a>,
+    /// For feature and display: 1, or 100 for percentages.
+    pub whole: f64,
 }
 
 /// Brand (13 bits), period (12), day (16) and row (23) in one word, which sorts in that order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line(u64);
-
-/// A column of numbers; NaN where there is none.
-pub struct Amounts<'a> {
-    codes: &'a [u32],
-    pub values: Vec<f64>,
-}
 
 const _: () =
     assert!(limits::PANEL_BRANDS.most < 1 << 13 && limits::PERIODS.most < 1 << 12 && limits::ROWS.most < 1 << 23);
@@ -59,177 +54,63 @@ impl Line {
     }
 }
 
-impl<'a> Amounts<'a> {
-    #[inline]
-    pub fn at(&self, row: usize) -> f64 {
-        self.values[self.codes[row] as usize]
-    }
-
-    /// Lines of one period lie all over the file, and a loop this short fetches many of them at once.
-    pub fn of(&self, lines: &[Line]) -> Vec<f64> {
-        lines.iter().map(|line| self.at(line.row())).collect()
-    }
-
-    /// Reads `column`, adding each of `rows` that holds no number to `bad_cells`.
-    pub fn new(
-        table: &Table,
-        column: &'a Column,
-        rows: impl Iterator<Item = usize>,
-        reading: &mut PanelReading,
-        bad_cells: &mut Refusal,
-    ) -> Result<Self> {
-        let is_flag = column.answers().all(|(text, _)| scale::yes_or_no(text).is_some() || is_missing(text));
-        let read = |(text, number): (&str, Option<f64>)| {
-            number
-                .or_else(|| if is_missing(text) { Some(f64::NAN) } else { scale::yes_or_no(text).filter(|_| is_flag) })
-        };
-        let values: Vec<Option<f64>> = column.cells.texts().zip(reading.numbers(table, column)?).map(read).collect();
-        for row in rows.filter(|&row| values[column.cells.codes[row] as usize].is_none()) {
-            bad_cells.add(|| table.fault(column, row, "is not a number", "correct it, or leave the cell empty"));
-        }
-        Ok(Self {
-            codes: &column.cells.codes,
-            values: values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
-        })
-    }
-}
-
 impl<'a> Lines<'a> {
-    pub fn new(table: &'a Table, reading: &mut PanelReading) -> Result<Self> {
-        let mapping = reading.mapping.clone();
-        let column = |role| mapping.column(table, role);
-        let (Some(household), Some(money)) =
-            (column(Role::Household)?, column(Role::Spend)?.or(column(Role::UnitPrice)?))
-        else {
-            return refuse("a panel needs a customer and an amount on each line", "give columns those roles");
-        };
-        let rows = filtered(table, reading)?;
-        let brand = column(Role::Brand)?;
-        let (brands, brand_of) = brands(brand, &rows, reading)?;
-        let (calendar, moments) = calendar::place(table, &rows, reading)?;
-        check_ids(table, household)?;
-        let People { person_of: household_of, names } = People::new(table, household);
-        let (mut sorted, mut anonymous) = (Vec::with_capacity(rows.len()), 0);
-        for (&row, moment) in rows.iter().zip(moments) {
-            let brand = brand_of[brand.map_or(0, |brand| brand.cells.codes[row as usize] as usize)];
-            let (Some((period, day)), Some(brand)) = (moment, brand) else { continue };
-            if household_of[household.cells.codes[row as usize] as usize] == 0 {
-                anonymous += 1;
-            } else {
-                sorted
-                    .push(Line((brand as u64) << 51 | u64::from(period) << 39 | u64::from(day) << 23 | u64::from(row)));
+    /// Each check sees only the lines that have passed those before it.
+    pub fn new(mut log: Log<'a>, reading: &mut PanelReading) -> Result<Self> {
+        let customers = Customers::new(&log, reading)?;
+        let statuses = status::read(&log, reading)?;
+        log.leave_out(reading, "that failed or were not paid", |row| statuses.get(row) == Some(&Status::Unpaid));
+        log.leave_out(reading, "for tax or shipping", |row| statuses.get(row) == Some(&Status::Charge));
+        log.times.check(log.table, &log.rows)?;
+        log.leave_out(reading, "with no customer, or a catch-all id", |row| customers.of_row[row] == 0);
+        customers.check_shared_ids(&mut log, reading)?;
+
+        let mut sales = Sales::new(&log, &statuses, reading)?;
+        let currencies = Currencies::new(&log, &reading.mapping);
+        let currency = currencies.map(|own| own.convert(&log, &mut sales.spends, reading)).transpose()?.flatten();
+        let brand = reading.mapping.column(log.table, Role::Brand);
+        let code = |row: usize| brand.map_or(0, |brand| brand.cells.codes[row] as usize);
+        let (brands, brand_of) = brands::brands(brand, &log.rows, reading)?;
+        let is_same_brand =
+            |refund: usize, row: usize| code(refund) == 0 || brand_of[code(refund)] == brand_of[code(row)];
+        refunds::net(&mut log, &mut sales, &customers.of_row, &statuses, &is_same_brand, reading);
+        sales.check_wild_amounts(&mut log, reading)?;
+
+        let undated: Vec<usize> =
+            log.rows.iter().map(|&row| row as usize).filter(|&row| log.times.at(row).is_none()).collect();
+        log.leave_out(reading, "with no date or period", |row| undated.binary_search(&row).is_ok());
+        let holes = gaps::check(&mut log, &customers.of_row, reading)?;
+        let (calendar, moments) = calendar::place(&mut log, &holes, reading)?;
+        let mut sorted = Vec::with_capacity(log.rows.len());
+        for (&row, moment) in log.rows.iter().zip(moments) {
+            if let Some(brand) = brand_of[code(row as usize)] {
+                let (period, day) = (u64::from(moment.period), u64::from(moment.day));
+                sorted.push(Line((brand as u64) << 51 | period << 39 | day << 23 | u64::from(row)));
             }
         }
-        if anonymous > 0 {
-            reading.notes.push(format!("Left out {} with no customer.", counted(anonymous, "line")));
-        }
-        let mut bad_cells = Refusal::default();
-        let mut amounts =
-            |column| Amounts::new(table, column, sorted.iter().map(|line| line.row()), reading, &mut bad_cells);
-        let (money, quantity, units) = (
-            amounts(money)?,
-            column(Role::Quantity)?.map(&mut amounts).transpose()?,
-            column(Role::Units)?.map(&mut amounts).transpose()?,
-        );
-        let mut marketing = Vec::new();
-        for mapped in &mapping.columns {
-            let name = match mapped.role {
-                Role::Feature => FEATURE,
-                Role::Display => DISPLAY,
-                Role::RegularSpend => REGULAR_PRICE,
-                Role::Marketing => &mapped.column,
-                _ => continue,
-            };
-            marketing.push((name.into(), mapped.role, amounts(table.column(&mapped.column)?)?));
-        }
-        bad_cells.into_result()?;
         sorted.sort_unstable();
-        Ok(Self {
-            calendar,
-            brands,
-            sorted,
-            household,
-            household_of,
-            names,
-            quantity,
-            units,
-            money,
-            is_unit_price: !mapping.has(Role::Spend),
-            marketing,
-        })
-    }
-
-    pub fn households(&self, lines: &[Line]) -> Vec<u32> {
-        lines.iter().map(|line| self.household_of[self.household.cells.codes[line.row()] as usize]).collect()
+        // The calendar is the whole file's, whichever brands are kept.
+        log.leave_out(reading, "of brands that you excluded", |row| brand_of[code(row)].is_none());
+        let marketing = marketing(&log, reading)?;
+        Ok(Self { calendar, brands, sorted, customers, sales, currency, marketing })
     }
 }
 
-fn filtered(table: &Table, reading: &mut PanelReading) -> Result<Vec<u32>> {
-    let mut rows: Vec<u32> = (0..table.rows() as u32).collect();
-    for (name, kept) in &reading.mapping.filter {
-        let column = table.column(name)?;
-        let kept: Vec<String> = kept.iter().map(|text| key(text)).collect();
-        let is_kept = column.lookup(|text| kept.contains(&key(text)));
-        rows.retain(|&row| is_kept[column.cells.codes[row as usize] as usize]);
+fn marketing<'a>(log: &Log<'a>, reading: &mut PanelReading) -> Result<Vec<Marketing<'a>>> {
+    let (mut all, mut bad_cells) = (Vec::new(), Refusal::default());
+    for role in [Role::Feature, Role::Display, Role::RegularSpend, Role::Marketing] {
+        for column in reading.mapping.all(log.table, role) {
+            let amounts = Amounts::new(log.table, column, reading)?;
+            amounts.check(log.table, &log.rows, &mut bad_cells);
+            let whole = amounts.whole_of_shares();
+            let (name, role) = match role {
+                Role::RegularSpend => (REGULAR_PRICE.into(), role),
+                Role::Feature if whole.is_some() => (FEATURE.into(), role),
+                Role::Display if whole.is_some() => (DISPLAY.into(), role),
+                _ => (super::marketing::own_name(column), Role::Marketing),
+            };
+            all.push(Marketing { name, role, amounts, whole: whole.unwrap_or(1.0) });
+        }
     }
-    if rows.is_empty() {
-        return refuse("the filter keeps no lines", "keep more values, or remove the filter");
-    }
-    if rows.len() < table.rows() {
-        reading.notes.push(format!("The filter left out {}.", counted(table.rows() - rows.len(), "line")));
-    }
-    Ok(rows)
-}
-
-/// What two spellings of one brand share; `759.0` is `759`.
-pub fn brand_key(text: &str) -> String {
-    text.parse::<f64>().map_or_else(|_| key(text), |number| number.to_string())
-}
-
-/// The brands' names, and the brand that each code counts as.
-fn brands(
-    column: Option<&Column>,
-    rows: &[u32],
-    reading: &mut PanelReading,
-) -> Result<(Vec<String>, Vec<Option<usize>>)> {
-    let Some(column) = column else { return Ok((vec!["All".into()], vec![Some(0)])) };
-    let mut lines = vec![0; column.counts.len()];
-    rows.iter().for_each(|&row| lines[column.cells.codes[row as usize] as usize] += 1);
-    let mut codes: Vec<usize> = (0..lines.len()).filter(|&code| lines[code] > 0).collect();
-    limits::PANEL_BRANDS.check(codes.len() / 4)?;
-    // The commonest spelling names the brand.
-    codes.order_by_key(|&code| (std::cmp::Reverse(lines[code]), column.cells.text(code as u32)));
-    let renamed: BTreeMap<String, Option<String>> =
-        reading.mapping.brands.iter().map(|(text, brand)| (brand_key(text), brand.clone())).collect();
-    let (mut names, mut known, mut brand_of) = (Vec::<String>::new(), BTreeMap::new(), vec![None; lines.len()]);
-    for code in codes {
-        let text = column.cells.text(code as u32);
-        let name =
-            renamed.get(&brand_key(text)).map_or(Some(if is_missing(text) { "Other" } else { text }), Option::as_deref);
-        brand_of[code] = name.map(|name| {
-            *known.entry(brand_key(name)).or_insert_with(|| {
-                names.push(name.into());
-                names.len() - 1
-            })
-        });
-        reading.brand_answers.push(BrandAnswer {
-            text: text.into(),
-            rows: lines[code],
-            brand: brand_of[code].map(|index| names[index].clone()),
-        });
-    }
-    let left_out: usize =
-        reading.brand_answers.iter().filter(|answer| answer.brand.is_none()).map(|answer| answer.rows).sum();
-    if left_out > 0 {
-        reading.notes.push(format!("Left out {} of brands that you excluded.", counted(left_out, "line")));
-    }
-    limits::PANEL_BRANDS.check(names.len())?;
-    Ok((names, brand_of))
-}
-
-fn check_ids(table: &Table, column: &Column) -> Result<()> {
-    let is_rounded = |text: &&str| text.contains("E+") && text.replace(',', ".").parse::<f64>().is_ok();
-    let Some(text) = column.answers().map(|(text, _)| text).find(is_rounded) else { return Ok(()) };
-    let fault = "is a long id that a spreadsheet has rounded, so customers cannot be told apart";
-    Err(table.fault_of(column, text, fault, "export the file again, with this column formatted as text").into())
+    bad_cells.into_result().map(|()| all)
 }

@@ -1,4 +1,4 @@
-//! What each column of a purchase file means.
+//! What each column of a purchase file means, and how each doubt about it was settled.
 
 use crate::input::cell::band::Period;
 use crate::input::cell::date::DateOrder;
@@ -19,7 +19,8 @@ pub struct PanelMapping {
     pub header_row: Option<u32>,
     pub decimal_mark: Option<DecimalMark>,
     pub date_order: Option<DateOrder>,
-    /// The columns in use. With none given they are detected.
+    /// The columns in use. With none given they are detected. Orders, e-mail addresses, statuses, currencies, charges,
+    /// discounts and refunds are looked for among the rest, so give a column the role `unused` to keep it out.
     pub columns: Vec<PanelColumn>,
     /// The length of a period: what dates are grouped into, or what period numbers count.
     pub period: Option<Period>,
@@ -27,8 +28,30 @@ pub struct PanelMapping {
     pub filter: BTreeMap<String, Vec<String>>,
     /// The brand that a name counts as, or null to leave its lines out.
     pub brands: BTreeMap<String, Option<String>>,
+    /// For each status column, whether each of its values is a sale.
+    pub statuses: BTreeMap<String, BTreeMap<String, bool>>,
+    /// What one unit of each currency is worth in the one that results are in, whose own rate is 1.
+    pub rates: BTreeMap<String, f64>,
+    /// One amount for every purchase, where no column gives it.
+    pub spend_per_purchase: Option<f64>,
+    /// Whether an amount that repeats on every line of an order is the order's total, to be counted once.
+    pub is_order_total: Option<bool>,
+    /// Whether day and month have changed places wherever both are 12 or less.
+    pub swap_day_and_month: Option<bool>,
     /// Whether to keep a few lines that lie far in time from all the others.
     pub keep_stray_dates: Option<bool>,
+    /// Whether a long stretch with no sales is real. If not, the time is not counted.
+    pub keep_gaps: Option<bool>,
+    /// Whether to keep orders that are in the file more than once.
+    pub keep_duplicates: Option<bool>,
+    /// Whether an id with far more purchases than any other is one customer.
+    pub keep_shared_ids: Option<bool>,
+    /// Whether long ids that all end in 0 are whole, and not rounded by a spreadsheet.
+    pub keep_rounded_ids: Option<bool>,
+    /// Whether to keep a few amounts that are far above all the others.
+    pub keep_wild_amounts: Option<bool>,
+    /// Whether to keep a marketing file's regular prices, where they are far from the prices paid.
+    pub keep_regular_prices: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,6 +76,7 @@ pub enum PanelRole {
     Quantity,
     /// The number of packs.
     Units,
+    /// The amount of the line, or of its whole order.
     Spend,
     UnitPrice,
     RegularSpend,
@@ -60,6 +84,31 @@ pub enum PanelRole {
     Display,
     /// Any other measure of marketing, averaged over each brand's lines in a period.
     Marketing,
+    /// What the lines of one order share.
+    Order,
+    /// Tells customers apart where their id is blank or a catch-all.
+    Email,
+    Status,
+    Currency,
+    /// Tax, shipping or a tip that is within the amount, and is taken off it.
+    Charge,
+    /// A discount that is not yet off the amount.
+    Discount,
+    /// What was paid back of the line or order, and is not yet off the amount.
+    Refund,
+    Unused,
+}
+
+/// Something odd in a file, which the user may keep or not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubt {
+    StrayDates,
+    Gaps,
+    Duplicates,
+    SharedIds,
+    RoundedIds,
+    WildAmounts,
+    RegularPrices,
 }
 
 impl PanelMapping {
@@ -71,14 +120,82 @@ impl PanelMapping {
         self.columns.iter().any(|column| column.role == role)
     }
 
+    pub fn role_of(&self, column: &str) -> Option<PanelRole> {
+        self.columns.iter().find(|other| other.column == column).map(|other| other.role)
+    }
+
     /// Gives a column a role, in place of any that it had and of any other column in that role.
     pub fn assign(&mut self, column: &str, role: PanelRole) {
-        self.columns.retain(|other| other.column != column && (other.role != role || role == PanelRole::Marketing));
+        // What has to come off an amount, and its currency, depend on which amount it is.
+        if role == PanelRole::Spend || self.role_of(column) == Some(PanelRole::Spend) {
+            self.columns.retain(|other| !other.role.adjusts_spend() && other.role != PanelRole::Currency);
+            self.is_order_total = None;
+        }
+        self.columns.retain(|other| other.column != column && (other.role != role || role.may_recur()));
         self.columns.push(PanelColumn { column: column.into(), role });
     }
 
-    pub(super) fn column<'a>(&self, table: &'a Table, role: PanelRole) -> Result<Option<&'a Column>> {
-        self.columns.iter().find(|column| column.role == role).map(|mapped| table.column(&mapped.column)).transpose()
+    pub fn keeps(&mut self, doubt: Doubt) -> &mut Option<bool> {
+        match doubt {
+            Doubt::StrayDates => &mut self.keep_stray_dates,
+            Doubt::Gaps => &mut self.keep_gaps,
+            Doubt::Duplicates => &mut self.keep_duplicates,
+            Doubt::SharedIds => &mut self.keep_shared_ids,
+            Doubt::RoundedIds => &mut self.keep_rounded_ids,
+            Doubt::WildAmounts => &mut self.keep_wild_amounts,
+            Doubt::RegularPrices => &mut self.keep_regular_prices,
+        }
+    }
+
+    /// Only once every mapped column is known to exist.
+    pub(super) fn column<'a>(&self, table: &'a Table, role: PanelRole) -> Option<&'a Column> {
+        self.all(table, role).into_iter().next()
+    }
+
+    pub(super) fn all<'a>(&self, table: &'a Table, role: PanelRole) -> Vec<&'a Column> {
+        let mapped = self.columns.iter().filter(|column| column.role == role);
+        mapped.filter_map(|mapped| table.column(&mapped.column).ok()).collect()
+    }
+
+    /// The columns that hold something and have no role.
+    pub(super) fn spare<'a>(&self, table: &'a Table) -> Vec<&'a Column> {
+        table.columns.iter().filter(|column| column.filled() > 0 && self.role_of(&column.name).is_none()).collect()
+    }
+
+    /// Spells each mapped column as the table does.
+    pub(super) fn match_names(&mut self, table: &Table) -> Result<()> {
+        for mapped in &mut self.columns {
+            match table.column(&mapped.column) {
+                Ok(column) => mapped.column = column.name.clone(),
+                Err(_) if mapped.role == PanelRole::Unused => {}
+                Err(refusal) => return Err(refusal),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PanelRole {
+    pub fn may_recur(self) -> bool {
+        matches!(self, Self::Marketing | Self::Status | Self::Charge | Self::Unused)
+    }
+
+    pub fn adjusts_spend(self) -> bool {
+        matches!(self, Self::Charge | Self::Discount | Self::Refund)
+    }
+}
+
+impl Doubt {
+    pub fn setting(self) -> &'static str {
+        match self {
+            Self::StrayDates => "keepStrayDates",
+            Self::Gaps => "keepGaps",
+            Self::Duplicates => "keepDuplicates",
+            Self::SharedIds => "keepSharedIds",
+            Self::RoundedIds => "keepRoundedIds",
+            Self::WildAmounts => "keepWildAmounts",
+            Self::RegularPrices => "keepRegularPrices",
+        }
     }
 }
 

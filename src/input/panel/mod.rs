@@ -1,15 +1,31 @@
-//! A table into a checked [`Panel`]: propose a mapping, place each line in time, then merge lines into purchases.
+//! A table into a checked [`Panel`]: give each column its role, make each row a line that stands alone, keep the
+//! lines that are sales, place them in time, and merge them into purchases.
 
+mod amounts;
+mod brands;
 mod calendar;
-mod detect;
+mod currency;
+mod customers;
+mod duplicates;
+mod evidence;
+mod gaps;
 mod lines;
+mod log;
 mod mapping;
 mod marketing;
+mod orders;
 mod purchases;
+mod refunds;
+mod roles;
+mod sales;
+mod status;
+mod stored;
+mod times;
 
 pub use calendar::Calendar;
-pub use mapping::{PanelColumn, PanelMapping, PanelRole};
-pub use marketing::columns as marketing_columns;
+pub use mapping::{Doubt, PanelColumn, PanelMapping, PanelRole};
+pub use purchases::Households;
+pub use stored::{stored, stored_marketing};
 
 use super::Table;
 use super::reading::Reading;
@@ -25,9 +41,9 @@ pub struct Panel {
     pub calendar: Calendar,
     /// By falling revenue.
     pub brands: Vec<Brand>,
-    /// The name of each household that made a purchase. They are numbered by name, so that a resample does not
-    /// depend on row order.
-    pub households: Vec<String>,
+    pub households: Households,
+    /// The code or sign that the file gives its amounts, if any.
+    pub currency: Option<String>,
     /// Without quantities, spend stands in for quantity and every price is 1.
     pub has_quantity: bool,
 }
@@ -56,6 +72,8 @@ pub struct Purchase {
     pub household: u32,
     pub tick: u32,
     pub quantity: f64,
+    /// Net of refunds.
+    pub spend: f64,
 }
 
 pub const FEATURE: &str = "Feature";
@@ -68,13 +86,11 @@ pub type PanelReading = Reading<PanelMapping>;
 /// period.
 pub fn read(table: &Table, marketing: Option<&Table>, mapping: &PanelMapping) -> (PanelReading, Result<Panel>) {
     let mut reading = Reading::new(table, mapping.clone());
-    if mapping.columns.is_empty() {
-        reading.mapping.columns = detect::columns(table);
-    }
-    reading.is_plain = detect::is_plain(&reading.mapping.columns);
-    let panel = detect::ask(table, &mut reading).and_then(|()| {
-        let lines = lines::Lines::new(table, &mut reading)?;
-        let mut panel = purchases::panel(&lines, &mut reading)?;
+    let panel = roles::complete(table, &mut reading).and_then(|()| {
+        reading.is_plain = roles::is_plain(&reading.mapping);
+        let log = log::Log::new(table, &mut reading)?;
+        let lines = lines::Lines::new(log, &mut reading)?;
+        let mut panel = purchases::panel(lines, &mut reading)?;
         if let Some(marketing) = marketing {
             marketing::add(marketing, &mut panel, &mut reading).map_err(|refusal| refusal.in_file(&marketing.file))?;
         }
@@ -85,7 +101,7 @@ pub fn read(table: &Table, marketing: Option<&Table>, mapping: &PanelMapping) ->
 
 impl Panel {
     pub fn buyers(&self) -> usize {
-        self.households.len()
+        self.households.count()
     }
 
     /// The marketing series that could be shocked.

@@ -1,8 +1,8 @@
-//! Merging a household's lines of one brand and period into one purchase, net of refunds.
+//! Merging a household's lines of one brand and period into one purchase.
 
-use super::lines::{Amounts, Line, Lines};
+use super::customers::{Customers, serial};
+use super::lines::{Line, Lines};
 use super::{Brand, Panel, PanelReading, PanelRole as Role, Purchase};
-use crate::input::file::Cells;
 use crate::input::words::counted;
 use crate::order::Order;
 use crate::problem::{Result, refuse};
@@ -11,20 +11,20 @@ use std::sync::Arc;
 
 struct Merger<'a> {
     lines: &'a Lines<'a>,
-    quantity: Option<&'a Amounts<'a>>,
-    /// Where no quantity is ever negative, a negative amount is the file's way of writing a refund.
-    refunds_by_amount: bool,
     /// Where each household's purchase stands in the period being merged.
     slots: Vec<u32>,
     /// The brand being merged, and its mean price once a gap has called for it.
     brand_lines: &'a [Line],
     usual_price: Option<f64>,
-    tally: Tally,
+    free: usize,
+    guessed: usize,
+    empty: usize,
 }
 
-/// One line. Its quantity and spend are both negative for a refund.
+/// One line, net of refunds.
 #[derive(Clone, Copy)]
 struct Sale {
+    household: u32,
     quantity: f64,
     spend: f64,
     units: f64,
@@ -32,45 +32,23 @@ struct Sale {
 
 /// One household's lines in the period being merged.
 struct Basket {
-    /// Net of refunds.
-    net: Purchase,
-    spend: f64,
+    purchase: Purchase,
     units: f32,
-    returned: f64,
+    /// Its place among the period's days. Without one, it bought no quantity and is no purchase.
     latest_day: Option<usize>,
 }
 
-#[derive(Default)]
-struct Tally {
-    refunds: usize,
-    unmatched: usize,
-    free: usize,
-    guessed: usize,
-    empty: usize,
-}
-
-pub fn panel(lines: &Lines, reading: &mut PanelReading) -> Result<Panel> {
-    let quantity = lines.quantity.as_ref().or(lines.units.as_ref());
-    let refunds_by_amount = quantity.is_none_or(|quantity| !quantity.values.iter().any(|&value| value < 0.0));
-    let mut merger = Merger {
-        lines,
-        quantity,
-        refunds_by_amount,
-        slots: vec![0; lines.names.texts().len()],
-        brand_lines: &[],
-        usual_price: None,
-        tally: Tally::default(),
-    };
+pub fn panel(lines: Lines, reading: &mut PanelReading) -> Result<Panel> {
+    let slots = vec![0; lines.customers.ids.len() + 1];
+    let mut merger =
+        Merger { lines: &lines, slots, brand_lines: &[], usual_price: None, free: 0, guessed: 0, empty: 0 };
     let by_brand = lines.sorted.chunk_by(|a, b| a.brand() == b.brand());
     let mut brands: Vec<Brand> =
         by_brand.map(|own| merger.brand(own)).filter(|brand| !brand.purchases.is_empty()).collect();
     let revenue = |brand: &Brand| brand.revenue.iter().map(|(_, revenue)| revenue).sum::<f64>();
     brands.order_by_key(|brand| (std::cmp::Reverse((revenue(brand) * 1e4).round() as i128), brand.name.clone()));
-    merger.tally.report(&mut reading.notes);
+    merger.report(reading);
     brands.iter_mut().for_each(|brand| Arc::make_mut(&mut brand.days).sort_by_key(|day| day.tick));
-    if quantity.is_none() {
-        reading.notes.push("There is no quantity, so each purchase is measured by its spend.".into());
-    }
     if brands.is_empty() || lines.calendar.periods() < 3 {
         let span = counted(lines.calendar.periods(), lines.calendar.unit_name());
         let fault =
@@ -80,171 +58,180 @@ pub fn panel(lines: &Lines, reading: &mut PanelReading) -> Result<Panel> {
             "a panel needs purchases over at least three periods; check the columns' roles, or choose shorter periods",
         );
     }
-    let households = number_by_name(&mut brands, &lines.names);
-    Ok(Panel { calendar: lines.calendar.clone(), brands, households, has_quantity: quantity.is_some() })
+    let has_quantity = lines.sales.has_quantity();
+    let households = Households::of(&mut brands, lines.customers);
+    Ok(Panel { calendar: lines.calendar, brands, households, has_quantity, currency: lines.currency })
 }
 
-/// Renumbers the households that bought, and returns their names.
-fn number_by_name(brands: &mut [Brand], names: &Cells) -> Vec<String> {
-    let mut numbers = vec![None; names.texts().len()];
-    brands
-        .iter()
-        .flat_map(|brand| &*brand.purchases)
-        .for_each(|purchase| numbers[purchase.household as usize] = Some(0));
-    let mut buyers: Vec<u32> = (0..numbers.len() as u32).filter(|&code| numbers[code as usize].is_some()).collect();
-    buyers.order_by_key(|&code| names.text(code));
-    buyers.iter().zip(0..).for_each(|(&code, number)| numbers[code as usize] = Some(number));
-    for purchase in brands.iter_mut().flat_map(|brand| [&mut brand.purchases, &mut brand.days]).flat_map(Arc::make_mut)
-    {
-        purchase.household = numbers[purchase.household as usize].unwrap_or(0);
+/// The households that made a purchase, in order of id.
+#[derive(Clone)]
+pub struct Households {
+    ids: Vec<String>,
+    /// Each one's number among all the file's customers, and how many those are.
+    numbers: Vec<u32>,
+    customers: usize,
+}
+
+impl Households {
+    pub fn count(&self) -> usize {
+        self.ids.len()
     }
-    buyers.iter().map(|&code| names.text(code).into()).collect()
+
+    /// As the file has it.
+    pub fn id(&self, household: u32) -> &str {
+        &self.ids[household as usize]
+    }
+
+    /// What stands for it in projects and reports.
+    pub fn serial(&self, household: u32) -> String {
+        serial(self.numbers[household as usize], self.customers)
+    }
+
+    /// Renumbers the purchases' households from 0.
+    fn of(brands: &mut [Brand], customers: Customers) -> Self {
+        let mut places = vec![None; customers.ids.len() + 1];
+        for purchase in brands.iter().flat_map(|brand| &*brand.purchases) {
+            places[purchase.household as usize] = Some(0);
+        }
+        let mut households = Self { ids: Vec::new(), numbers: Vec::new(), customers: customers.ids.len() };
+        for (id, number) in customers.ids.into_iter().zip(1..) {
+            if let Some(place) = &mut places[number as usize] {
+                *place = households.ids.len() as u32;
+                households.ids.push(id);
+                households.numbers.push(number);
+            }
+        }
+        for purchase in
+            brands.iter_mut().flat_map(|brand| [&mut brand.purchases, &mut brand.days]).flat_map(Arc::make_mut)
+        {
+            purchase.household = places[purchase.household as usize].unwrap_or(0);
+        }
+        households
+    }
 }
 
 impl<'a> Merger<'a> {
     fn brand(&mut self, lines: &'a [Line]) -> Brand {
-        (self.brand_lines, self.usual_price) = (lines, None);
+        self.brand_lines = lines;
+        self.usual_price = None;
         let mut brand = Brand {
             name: self.lines.brands[lines[0].brand()].clone(),
             purchases: Vec::with_capacity(lines.len()).into(),
             units: Vec::with_capacity(lines.len()),
-            days: Vec::with_capacity(self.lines.calendar.first_day.map_or(0, |_| lines.len())).into(),
+            days: Vec::with_capacity(if self.lines.calendar.is_dated() { lines.len() } else { 0 }).into(),
             ..Brand::default()
         };
         for lines in lines.chunk_by(|a, b| a.period() == b.period()) {
-            let amounts = self.amounts(lines);
-            self.add_period(&mut brand, lines, &amounts);
-            for (name, role, column) in &self.lines.marketing {
-                let weighted = amounts
-                    .iter()
-                    .map(|sale| sale.quantity)
-                    .zip(column.of(lines))
-                    .filter(|(quantity, _)| *quantity > 0.0);
-                let mean = weighted_mean(weighted.map(|(quantity, value)| match role {
-                    Role::RegularSpend => (quantity, value / quantity),
+            let sales = self.sales(lines);
+            self.add_period(&mut brand, lines, &sales);
+            for marketing in &self.lines.marketing {
+                let values: Vec<f64> = lines.iter().map(|line| marketing.amounts.at(line.row())).collect();
+                let sold = lines.iter().zip(&sales).zip(values).filter(|((_, sale), _)| sale.quantity > 0.0);
+                let mean = weighted_mean(sold.map(|((line, sale), value)| match marketing.role {
+                    Role::RegularSpend => (sale.quantity, value * self.lines.sales.kept(line.row()) / sale.quantity),
                     Role::Marketing => (1.0, value),
-                    _ => (quantity, if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) }),
+                    _ => (sale.quantity, if value.is_nan() { 0.0 } else { (value / marketing.whole).min(1.0) }),
                 }));
-                brand.marketing.entry(name.clone()).or_default().extend(mean.map(|mean| (lines[0].period(), mean)));
+                let series = brand.marketing.entry(marketing.name.clone()).or_default();
+                series.extend(mean.map(|mean| (lines[0].period(), mean)));
             }
         }
         brand
     }
 
-    fn amounts(&self, lines: &[Line]) -> Vec<Sale> {
-        let money = self.lines.money.of(lines);
-        let quantities = self.quantity.map_or_else(|| money.clone(), |quantity| quantity.of(lines));
-        let units = self.lines.units.as_ref().map_or_else(|| quantities.clone(), |units| units.of(lines));
-        let sale = |((money, quantity), units): ((f64, f64), f64)| {
-            let spend = if self.lines.is_unit_price && self.quantity.is_some() { money * units.abs() } else { money };
-            if quantity < 0.0 || spend < 0.0 && self.refunds_by_amount {
-                Sale { quantity: -quantity.abs(), spend: -spend.abs(), units }
-            } else {
-                Sale { quantity, spend, units }
-            }
+    /// Lines of one period lie all over the file, and a loop this short fetches many of them at once.
+    fn sales(&self, lines: &[Line]) -> Vec<Sale> {
+        let Lines { sales, customers, .. } = self.lines;
+        let sale = |line: &Line| {
+            let (row, spend) = (line.row(), sales.spends[line.row()]);
+            let quantity = if sales.has_quantity() { sales.listed_quantity(row) * sales.kept(row) } else { spend };
+            let units = sales.units.as_ref().map_or(quantity, |units| units.at(row).abs() * sales.kept(row));
+            Sale { household: customers.of_row[row], quantity, spend, units }
         };
-        money.into_iter().zip(quantities).zip(units).map(sale).collect()
+        lines.iter().map(sale).collect()
     }
 
     fn usual_price(&mut self) -> f64 {
         let price = self.usual_price.or_else(|| {
-            let sales = self.brand_lines.chunks(1 << 12).flat_map(|lines| self.amounts(lines));
-            let whole = sales.filter(|sale| sale.quantity > 0.0 && sale.spend >= 0.0);
-            weighted_mean(whole.map(|sale| (sale.quantity, sale.spend / sale.quantity)))
+            let sales = self.brand_lines.chunks(1 << 12).flat_map(|lines| self.sales(lines));
+            weighted_mean(
+                sales.filter(|sale| sale.quantity > 0.0).map(|sale| (sale.quantity, sale.spend / sale.quantity)),
+            )
         });
         *self.usual_price.insert(price.unwrap_or(0.0))
     }
 
-    /// A line's quantity and spend with any gap filled, unless it has neither.
-    fn filled(&mut self, Sale { quantity, spend, .. }: Sale) -> Option<(f64, f64)> {
-        self.tally.guessed += usize::from(quantity.is_nan() != spend.is_nan());
-        let spend = if spend.is_nan() { quantity * self.usual_price() } else { spend };
-        let quantity = if quantity.is_nan() { spend / self.usual_price() } else { quantity };
-        let is_empty = !quantity.is_finite() || quantity == 0.0 && spend == 0.0 && self.quantity.is_some();
-        self.tally.empty += usize::from(is_empty);
-        (!is_empty).then_some((quantity, spend))
+    /// A line with any gap in its quantity or spend filled, unless it has neither.
+    fn filled(&mut self, mut sale: Sale) -> Option<Sale> {
+        if sale.quantity.is_nan() != sale.spend.is_nan() {
+            self.guessed += 1;
+            if sale.spend.is_nan() {
+                sale.spend = sale.quantity * self.usual_price();
+            } else {
+                sale.quantity = sale.spend / self.usual_price();
+            }
+        }
+        if sale.units.is_nan() {
+            sale.units = if self.lines.sales.units.is_some() { 1.0 } else { sale.quantity };
+        }
+        let is_empty =
+            !sale.quantity.is_finite() || sale.quantity == 0.0 && sale.spend == 0.0 && self.lines.sales.has_quantity();
+        self.empty += usize::from(is_empty);
+        (!is_empty).then_some(sale)
     }
 
     fn add_period(&mut self, brand: &mut Brand, lines: &[Line], sales: &[Sale]) {
         let mut baskets: Vec<Basket> = Vec::new();
         let mut days: Vec<Purchase> = Vec::new();
-        for ((line, &sale), household) in lines.iter().zip(sales).zip(self.lines.households(lines)) {
-            let Some((quantity, spend)) = self.filled(sale) else { continue };
+        for (line, &sale) in lines.iter().zip(sales) {
+            let Some(Sale { household, quantity, spend, units }) = self.filled(sale) else { continue };
             let slot = &mut self.slots[household as usize];
-            if baskets.get(*slot as usize).is_none_or(|basket| basket.net.household != household) {
+            if baskets.get(*slot as usize).is_none_or(|basket| basket.purchase.household != household) {
                 *slot = baskets.len() as u32;
-                let net = Purchase { household, tick: line.period(), quantity: 0.0 };
-                baskets.push(Basket { net, spend: 0.0, units: 0.0, returned: 0.0, latest_day: None });
+                let purchase = Purchase { household, tick: line.period(), quantity: 0.0, spend: 0.0 };
+                baskets.push(Basket { purchase, units: 0.0, latest_day: None });
             }
-            let Basket { net, spend: spent, units: packs, returned, latest_day } = &mut baskets[*slot as usize];
-            let units = if self.lines.units.is_some() { sale.units.copysign(quantity) } else { quantity };
-            (net.quantity, *spent, *packs) = (net.quantity + quantity, *spent + spend, *packs + units as f32);
-            if quantity < 0.0 {
-                self.tally.refunds += 1;
-                *returned -= quantity;
-            } else if quantity > 0.0 || self.quantity.is_none() {
-                self.tally.free += usize::from(spend == 0.0);
-                match latest_day.filter(|&day| days[day].tick == u32::from(line.day())) {
-                    Some(day) => days[day].quantity += quantity,
-                    None => {
-                        *latest_day = Some(days.len());
-                        days.push(Purchase { household, tick: line.day().into(), quantity });
-                    }
+            let basket = &mut baskets[*slot as usize];
+            basket.purchase.quantity += quantity;
+            basket.purchase.spend += spend;
+            basket.units += units as f32;
+            let is_bought = quantity > 0.0 || !self.lines.sales.has_quantity();
+            self.free += usize::from(is_bought && spend == 0.0);
+            match basket.latest_day.filter(|&day| days[day].tick == u32::from(line.day())) {
+                Some(day) => {
+                    days[day].quantity += quantity;
+                    days[day].spend += spend;
                 }
+                None if is_bought => {
+                    basket.latest_day = Some(days.len());
+                    days.push(Purchase { household, tick: line.day().into(), quantity, spend });
+                }
+                None => {}
             }
         }
-        self.tally.unmatched +=
-            baskets.iter().filter(|basket| basket.returned > 0.0 && basket.latest_day.is_none()).count();
-        let purchases = baskets.iter().filter(|basket| basket.is_purchase());
-        Arc::make_mut(&mut brand.purchases).extend(purchases.clone().map(|basket| basket.net));
-        brand.units.extend(purchases.clone().map(|basket| basket.units));
-        let revenue = purchases.map(|basket| basket.spend.max(0.0)).reduce(|sum, spend| sum + spend);
-        brand.revenue.extend(revenue.map(|revenue| (lines[0].period(), revenue)));
-        if self.lines.calendar.first_day.is_some() {
-            Arc::make_mut(&mut brand.days).extend(days.into_iter().filter_map(|day| {
-                let basket = &baskets[self.slots[day.household as usize] as usize];
-                basket.is_purchase().then(|| Purchase { quantity: day.quantity * basket.share_kept(), ..day })
-            }));
+        baskets.retain(|basket| basket.latest_day.is_some());
+        Arc::make_mut(&mut brand.purchases).extend(baskets.iter().map(|basket| basket.purchase));
+        brand.units.extend(baskets.iter().map(|basket| basket.units));
+        if !baskets.is_empty() {
+            brand.revenue.push((lines[0].period(), baskets.iter().map(|basket| basket.purchase.spend).sum()));
+        }
+        if self.lines.calendar.is_dated() {
+            Arc::make_mut(&mut brand.days).append(&mut days);
         }
     }
-}
 
-impl Basket {
-    fn share_kept(&self) -> f64 {
-        if self.returned == 0.0 { 1.0 } else { self.net.quantity / (self.net.quantity + self.returned) }
-    }
-
-    /// A purchase that is returned in full can leave a speck of rounding error.
-    fn is_purchase(&self) -> bool {
-        self.latest_day.is_some() && self.share_kept() > 1e-9
-    }
-}
-
-impl Tally {
-    fn report(&self, notes: &mut Vec<String>) {
-        let mut note = |count: usize, text: &dyn Fn(String) -> String, noun| {
-            notes.extend((count > 0).then(|| text(counted(count, noun))))
-        };
-        note(
-            self.refunds,
-            &|these| format!("Netted {these} against the same customer's purchases in that period."),
-            "refund",
-        );
-        note(
-            self.unmatched,
-            &|these| {
-                format!(
-                    "In {these} there was no purchase in the period to net a refund against; allow for those in the margin."
-                )
-            },
-            "case",
-        );
-        note(self.free, &|these| format!("Kept {these} as purchases."), "free item");
-        note(
-            self.guessed,
-            &|these| format!("Filled the missing quantity or spend of {these} at the brand's average price."),
-            "line",
-        );
-        note(self.empty, &|these| format!("Left out {these} with neither quantity nor spend."), "line");
+    fn report(&self, reading: &mut PanelReading) {
+        if self.free > 0 {
+            reading.notes.push(format!("Kept {} as purchases.", counted(self.free, "free item")));
+        }
+        if self.guessed > 0 {
+            let lines = counted(self.guessed, "line");
+            reading
+                .cautions
+                .push(format!("Filled the missing quantity or spend of {lines} at the brand's average price."));
+        }
+        if self.empty > 0 {
+            reading.cautions.push(format!("Left out {} with no amount.", counted(self.empty, "line")));
+        }
     }
 }

@@ -85,7 +85,7 @@ impl Task for Placebo {
 impl Placebo {
     /// Each household's x, t_x and n end up as they were, so the fitted models still hold.
     fn respond(&self, purchases: Vec<Purchase>, sold: &[f64]) -> Option<Paths> {
-        let demand = self.series.demand(&super::super::ledger::Ledger::new(purchases.into()), None);
+        let demand = self.series.demand(&super::super::ledger::Ledger::new(purchases.into(), self.buyers.basis), None);
         let mut model = self.model.clone();
         let count = model.levels.len();
         model.levels[count - 2] = log_sales(sold).ok()?;

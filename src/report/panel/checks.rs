@@ -9,8 +9,6 @@ use std::collections::BTreeMap;
 
 /// χ² over eight groups that is no more than this above the best is as good.
 const AS_GOOD: f64 = 0.5;
-/// Beyond this error in total purchases, no model's equity is to be trusted far.
-const POOR: f64 = 0.2;
 
 pub fn section(teller: Teller) -> Section {
     let (result, trials) = (teller.result, &teller.brand.trials);
@@ -41,15 +39,6 @@ pub fn section(teller: Teller) -> Section {
             )
         }
     };
-    let mut cautions = teller.doubts_of_fit();
-    let missed = own.and_then(|own| own.total_error).filter(|error| error.abs() > POOR);
-    cautions.extend(missed.map(|error| {
-        format!(
-            "{in_use} {}predicts holdout purchases by {}, so equity may be off by as much.",
-            if error > 0.0 { "over" } else { "under" },
-            percent(error.abs())
-        )
-    }));
     let figures = trials
         .models
         .iter()
@@ -70,8 +59,9 @@ pub fn section(teller: Teller) -> Section {
         .collect();
     let mut exhibits: Vec<Exhibit> =
         [by_group(teller, &trials.models), tracking(teller, &trials.models)].into_iter().flatten().collect();
+    let size = if teller.is_by_spend() { "spend" } else { "quantity" };
     if !all.is_empty() {
-        exhibits.extend([selection(&all, false), selection(&all, true)]);
+        exhibits.extend([selection(&all, None), selection(&all, Some(size))]);
     }
     exhibits.push(parameters(teller));
     let late = trials.models.first().filter(|trial| trial.late_households > 0).map_or(String::new(), |trial| {
@@ -85,7 +75,7 @@ pub fn section(teller: Teller) -> Section {
         teller.periods(calibration),
         result.periods - calibration
     );
-    Section { lead, basis, figures, cautions, exhibits, ..Section::default() }
+    Section { lead, basis, figures, cautions: super::cautions(result), exhibits, ..Section::default() }
 }
 
 /// Actual and predicted lines. On a dated file BG/BB counts periods and the others days, so each has its own actual.
@@ -163,7 +153,9 @@ fn tracking(teller: Teller, trials: &[ModelTrial]) -> Option<Exhibit> {
     Some(plot.exhibit("tracking", format!("{}: through the holdout", capitalised(&teller.own())), finding, method))
 }
 
-fn selection(all: &[(&str, &Trials)], is_quantity: bool) -> Exhibit {
+/// Of the models of a purchase's `size`, or else of its timing.
+fn selection(all: &[(&str, &Trials)], size: Option<&str>) -> Exhibit {
+    let is_quantity = size.is_some();
     let rows: Vec<&[ModelTrial]> = all
         .iter()
         .map(|(_, trials)| if is_quantity { &trials.quantity_models[..] } else { &trials.models[..] })
@@ -207,15 +199,15 @@ fn selection(all: &[(&str, &Trials)], is_quantity: bool) -> Exhibit {
             .find_map(|trial| Some(format!(" {} has no figure for {name}: {}.", trial.name, trial.failure.as_ref()?)))
     });
     finding.extend(failures);
-    let (id, title, text) = match is_quantity {
-        true => (
+    let (id, title, text) = match size {
+        Some(size) => (
             "quantity-models",
-            "Which model of quantity?",
-            "Each predicts a household's quantity per purchase. The error in sample is the mean absolute percentage error over the eight groups.",
+            format!("Which model of {size}?"),
+            "Each predicts the size of a household's purchases. The error in sample is the mean absolute percentage error over the eight groups.",
         ),
-        false => (
+        None => (
             "timing-models",
-            "Which model of purchases?",
+            "Which model of purchases?".into(),
             "A log-likelihood over periods (BG/BB) cannot be compared with one in continuous time, so the choice rests on the holdout χ², where lower is better.",
         ),
     };
@@ -281,7 +273,7 @@ fn parameters(teller: Teller) -> Exhibit {
             "The fit in use lies on an edge of the model, where {edges}. That is an answer, not a failure; a dash marks a parameter that is infinite or undetermined there."
         )
     };
-    let text = "Maximum likelihood, from several starting points. BG/BB: the chance of buying in a period is Beta(α, β), and of leaving Beta(γ, δ). BG/NBD: the purchase rate is Gamma(r, α), and the chance of leaving after a purchase Beta(a, b). Pareto/NBD: the dropout rate is Gamma(s, β). Gamma-Gamma: quantity has shape p, and a rate that is Gamma(q, γ).";
+    let text = "Maximum likelihood, from several starting points. BG/BB: the chance of buying in a period is Beta(α, β), and of leaving Beta(γ, δ). BG/NBD: the purchase rate is Gamma(r, α), and the chance of leaving after a purchase Beta(a, b). Pareto/NBD: the dropout rate is Gamma(s, β). Gamma-Gamma: the size of a purchase has shape p, and a rate that is Gamma(q, γ).";
     let method = Method::new(
         text,
         "Fader, Hardie & Shang (2010); Fader, Hardie & Lee (2005); Schmittlein, Morrison & Colombo (1987)",

@@ -2,6 +2,7 @@
 
 use super::{PAPER, Teller};
 use crate::panel::customers::{Customer, SLIPPING};
+use crate::panel::quantity::Basis;
 use crate::panel::timing::TimingModel;
 use crate::panel::{HouseholdStory, PanelBrand};
 use crate::report::*;
@@ -14,6 +15,16 @@ pub struct Selection {
     pub place: [usize; 2],
     pub slipping: (Vec<Customer>, usize, f64),
     pub story: Option<HouseholdStory>,
+}
+
+impl Selection {
+    /// With serial numbers in place of ids, for a report.
+    pub fn hide_ids(&mut self) {
+        let story = self.story.iter_mut().map(|story| &mut story.customer);
+        for customer in self.page.iter_mut().chain(&mut self.slipping.0).chain(story) {
+            customer.household = customer.serial.clone();
+        }
+    }
 }
 
 const THIRDS: [&str; 3] = ["Least likely active", "Middle third", "Most likely active"];
@@ -38,8 +49,12 @@ pub fn section(teller: Teller, selection: &Selection) -> Section {
     let mut exhibits =
         vec![thirds(teller), thirds_over_time(teller), slipping_away(teller, selection), households(teller, selection)];
     exhibits.extend(selection.story.as_ref().map(|story| one_household(teller, story)));
-    let basis = "PACT is a household's chance of still being a customer, DET its expected purchases, discounted, and PQ its expected quantity in each.".into();
-    Section { lead, basis, figures, cautions: teller.cautions(), exhibits, ..Section::default() }
+    let size =
+        if teller.is_by_spend() { "Spend what it is expected to pay for" } else { "PQ its expected quantity in" };
+    let basis = format!(
+        "PACT is a household's chance of still being a customer, DET its expected purchases, discounted, and {size} each."
+    );
+    Section { lead, basis, figures, cautions: super::cautions(teller.result), exhibits, ..Section::default() }
 }
 
 fn inks(brand: &PanelBrand) -> [Ink; 3] {
@@ -116,19 +131,30 @@ fn thirds_over_time(teller: Teller) -> Exhibit {
 }
 
 /// Its columns are in the order of `CustomerOrder`.
-pub fn list(customers: &[Customer], unit: &str) -> Table {
+pub fn list(customers: &[Customer], unit: &str, basis: Basis) -> Table {
     let column = |value: fn(&Customer) -> f64| customers.iter().map(value);
+    let (size, format, sizes) = match basis {
+        Basis::Spend => ("Spend", Format::Money, column(|customer| customer.expected_spend)),
+        Basis::Quantity => ("PQ", Format::Number, column(|customer| customer.pq)),
+    };
     Table::new("Household", customers.iter().map(|customer| &customer.household))
         .numbers("Purchases", Format::Count, column(|customer| customer.purchases.into()))
         .numbers(&format!("{}s silent", capitalised(unit)), Format::Count, column(|customer| customer.silence))
         .numbers("PACT", Format::Percent(1), column(|customer| customer.pact))
         .numbers("DET", Format::Decimal(2), column(|customer| customer.det))
-        .numbers("PQ", Format::Number, column(|customer| customer.pq))
+        .numbers(size, format, sizes)
         .numbers("Value", Format::Money, column(|customer| customer.value))
         .numbers("At risk", Format::Money, column(|customer| customer.value_at_risk))
 }
 
 fn value_formula(teller: Teller, customer: &Customer) -> String {
+    if teller.is_by_spend() {
+        let [det, spend, margin, value] =
+            [customer.det, customer.expected_spend, teller.brand.margin, customer.value].map(tex);
+        return format!(
+            r"\text{{value}} = DET \times \text{{spend}} \times \text{{margin}} = {det} \times {spend} \times {margin} = {value}"
+        );
+    }
     format!(
         r"\text{{value}} = DET \times PQ \times \text{{price}} \times \text{{margin}} = {} \times {} \times {} \times {} = {}",
         tex(customer.det),
@@ -163,7 +189,7 @@ fn slipping_away(teller: Teller, selection: &Selection) -> Exhibit {
         "slipping",
         "Valuable households that are slipping away",
         finding,
-        list(customers, teller.unit),
+        list(customers, teller.unit, teller.result.assumptions.basis),
         method,
     )
 }
@@ -192,7 +218,13 @@ fn households(teller: Teller, selection: &Selection) -> Exhibit {
     );
     let method =
         selection.page.iter().take(1).fold(method, |method, customer| method.formula(value_formula(teller, customer)));
-    Exhibit::new("households", "Household by household", shown + note, list(&selection.page, teller.unit), method)
+    Exhibit::new(
+        "households",
+        "Household by household",
+        shown + note,
+        list(&selection.page, teller.unit, teller.result.assumptions.basis),
+        method,
+    )
 }
 
 fn one_household(teller: Teller, story: &HouseholdStory) -> Exhibit {
@@ -201,31 +233,43 @@ fn one_household(teller: Teller, story: &HouseholdStory) -> Exhibit {
         0 => format!("the latest in the last {}", teller.unit),
         periods => format!("but has been silent for {}", teller.periods(periods)),
     };
+    let (size, format, [own, expected], each) = if teller.is_by_spend() {
+        let each = format!("{} each. At", teller.writer.money(customer.expected_spend));
+        ("Spend", Format::Money, [customer.mean_spend, customer.expected_spend], each)
+    } else {
+        let each = format!(
+            "{} units each. At {} a unit and",
+            Format::Number.show(customer.pq, ""),
+            teller.writer.money(teller.brand.price)
+        );
+        ("Quantity", Format::Number, [customer.mean_quantity, customer.pq], each)
+    };
     let finding = format!(
-        "Household {} has made {} in the last {}, {}. So it is active with a chance of {}, and should make {} discounted purchases of {} units each. At {} a unit and a margin of {}, it is worth {}.",
+        "Household {} has made {} in the last {}, {}. So it is active with a chance of {}, and should make {} discounted purchases of {each} a margin of {}, it is worth {}.",
         customer.household,
         crate::input::words::counted(customer.purchases as usize, "purchase"),
         teller.periods(customer.age.round() as usize + 1),
         silence,
         Format::Chance.show(customer.pact, ""),
         decimal(customer.det, 1),
-        Format::Number.show(customer.pq, ""),
-        teller.writer.money(teller.brand.price),
         rate(teller.brand.margin),
         teller.writer.money(customer.value)
     );
-    let method = Method::new("PACT and DET follow from how often and how lately it bought, beside everyone else. PQ pulls its own mean quantity towards everyone's, the more so the less it has bought.", format!("{PAPER}, equations 2 to 4"))
-        .formula(format!(r"PQ = {} \times {} + {} \times {} = {}", tex(story.reliability), tex(customer.mean_quantity), tex(1.0 - story.reliability), tex(story.overall_mean), tex(customer.pq)))
+    let method = Method::new("PACT and DET follow from how often and how lately it bought, beside everyone else. The size of its next purchases is its own mean, pulled towards everyone's, the more so the less it has bought.", format!("{PAPER}, equations 2 to 4"))
+        .formula(format!(r"\text{{{size}}} = {} \times {} + {} \times {} = {}", tex(story.reliability), tex(own), tex(1.0 - story.reliability), tex(story.overall_mean), tex(expected)))
         .formula(value_formula(teller, customer));
     let bought = story.quantities.iter().map(|&quantity| (quantity > 0.0).then_some(quantity));
-    let lines = vec![Line::new("Quantity", Ink::Brand(teller.brand.rank), Stroke::Stems, bought)];
-    let mut exhibit =
-        Plot { steps: teller.labels.into(), ..teller.plot(Axis::new("Quantity bought", Format::Number), lines) }
-            .exhibit("household", format!("Household {}", customer.household), finding, method);
+    let lines = vec![Line::new(size, Ink::Brand(teller.brand.rank), Stroke::Stems, bought)];
+    let mut exhibit = Plot { steps: teller.labels.into(), ..teller.plot(Axis::new(size, format), lines) }.exhibit(
+        "household",
+        format!("Household {}", customer.household),
+        finding,
+        method,
+    );
     let periods = || teller.labels.iter().zip(&story.quantities).filter(|(_, quantity)| **quantity > 0.0);
     exhibit.table = Table::new(&capitalised(teller.unit), periods().map(|(label, _)| label)).numbers(
-        "Quantity",
-        Format::Number,
+        size,
+        format,
         periods().map(|(_, quantity)| *quantity),
     );
     exhibit

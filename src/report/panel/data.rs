@@ -4,7 +4,7 @@ use super::{PAPER, Teller};
 use crate::panel::description::Description;
 use crate::report::*;
 
-pub fn section(teller: Teller) -> Section {
+pub fn section(teller: Teller, has_quantity: bool) -> Section {
     let rows = &teller.result.description;
     let column = |value: fn(&Description) -> Option<f64>| rows.iter().map(value);
     let mut table = Table::new("Brand", rows.iter().map(|row| &row.name))
@@ -17,6 +17,13 @@ pub fn section(teller: Teller) -> Section {
         .numbers("Paid ÷ regular", Format::Percent(1), column(|row| Some(row.price_paid / row.regular_price)))
         .numbers("Feature", Format::Percent(0), column(|row| row.feature))
         .numbers("Display", Format::Percent(0), column(|row| row.display));
+    // Without quantities, each purchase is its own spend at a price of 1.
+    if !has_quantity {
+        table.columns.retain(|column| !column.title.to_lowercase().contains("price") && !column.title.contains('÷'));
+        table.columns[3].title = format!("Sales a {}", teller.unit);
+        table.columns[3].format = Format::Money;
+        table.columns[4].title = "Share of sales".into();
+    }
     table.columns.retain(|column| column.cells.iter().any(|cell| *cell != Cell::Blank));
     let (first, all) = (&rows[0], &rows[rows.len() - 1]);
     let chosen: f64 = rows[..rows.len() - 1].iter().map(|row| row.quantity_share).sum();

@@ -51,7 +51,7 @@ pub fn section(teller: Teller) -> Section {
         exhibits.extend([shares(teller), share_over_time(teller)]);
     }
     exhibits.extend([cohorts(teller), views(teller), against_sales(teller), working(teller)]);
-    Section { lead, basis: teller.basis(), figures, cautions: teller.cautions(), exhibits, ..Section::default() }
+    Section { lead, basis: teller.basis(), figures, cautions: super::cautions(result), exhibits, ..Section::default() }
 }
 
 fn series<'a>(
@@ -63,17 +63,20 @@ fn series<'a>(
 
 fn equity_formula(teller: Teller, method: Method) -> Method {
     let (brand, assumptions) = (teller.brand, &teller.result.assumptions);
-    let cost = assumptions.projection() * brand.dpq * brand.price * brand.margin - brand.customer_equity;
+    let cost = assumptions.projection() * brand.discounted_spend * brand.margin - brand.customer_equity;
     let projection = if assumptions.projection() == 1.0 {
         String::new()
     } else {
         format!(r" \times {}", tex(assumptions.projection()))
     };
     let costs = if cost > 1e-9 * brand.customer_equity.abs() { format!(" - {}", tex(cost)) } else { String::new() };
-    method.formula(r"DPQ = \sum_i DET_i \times PQ_i").formula(format!(
-        r"CE = {} \times {} \times {}{projection}{costs} = {}",
-        tex(brand.dpq),
-        tex(brand.price),
+    let (sum, revenue) = if teller.is_by_spend() {
+        (r"\text{future spend} = \sum_i DET_i \times \text{spend}_i", tex(brand.discounted_spend))
+    } else {
+        (r"DPQ = \sum_i DET_i \times PQ_i", format!(r"{} \times {}", tex(brand.dpq), tex(brand.price)))
+    };
+    method.formula(sum).formula(format!(
+        r"CE = {revenue} \times {}{projection}{costs} = {}",
         tex(brand.margin),
         tex(brand.customer_equity)
     ))
@@ -105,8 +108,13 @@ fn over_time(teller: Teller) -> Exhibit {
     } else {
         "Each point uses only what was known then."
     };
+    let size = if teller.is_by_spend() {
+        "its expected spend on each, net of refunds. Their product, summed over households, is future spend. Equity is that times"
+    } else {
+        "PQ, its expected quantity in each. Their product, summed over households, is DPQ. Equity is DPQ times the last year's mean price and"
+    };
     let text = format!(
-        "{} gives each household's DET, its expected future purchases, discounted. {} gives PQ, its expected quantity in each. Their product, summed over households, is DPQ. Equity is DPQ times the last year's mean price and the margin, projected to the market, less discounted marketing cost. The band redraws the households 200 times and refits.",
+        "{} gives each household's DET, its expected future purchases, discounted. {} gives {size} the margin, projected to the market, less discounted marketing cost. The band redraws the households 200 times and refits.",
         result.assumptions.timing_model.name(),
         result.assumptions.quantity_model.name()
     );
@@ -266,25 +274,38 @@ fn views(teller: Teller) -> Exhibit {
 
 fn against_sales(teller: Teller) -> Exhibit {
     let brand = teller.brand;
-    let (dpq, sales) = (series(brand, |moment| moment.dpq), series(brand, |moment| Some(moment.quantity)));
+    let (name, unit, format) = if teller.is_by_spend() {
+        ("Future spend", "money", Format::Money)
+    } else {
+        ("DPQ", "quantity", Format::Count)
+    };
+    let (dpq, sales, total) = if teller.is_by_spend() {
+        (
+            series(brand, |moment| moment.discounted_spend),
+            series(brand, |moment| Some(moment.revenue)),
+            brand.discounted_spend,
+        )
+    } else {
+        (series(brand, |moment| moment.dpq), series(brand, |moment| Some(moment.quantity)), brand.dpq)
+    };
     let [mean_dpq, mean_sales] = [dpq.clone(), sales.clone()]
         .map(|values| weighted_mean(values.flatten().map(|value| (1.0, value))).unwrap_or(f64::NAN));
     let indexed = |value: Option<f64>, mean: f64| Some(100.0 * value? / mean).filter(|index| index.is_finite());
     let lines = vec![
-        Line::new("DPQ", Ink::Brand(brand.rank), Stroke::Bold, dpq.clone().map(|value| indexed(value, mean_dpq))),
+        Line::new(name, Ink::Brand(brand.rank), Stroke::Bold, dpq.clone().map(|value| indexed(value, mean_dpq))),
         Line::new("Sales", Ink::Muted, Stroke::Thin, sales.clone().map(|value| indexed(value, mean_sales))),
     ];
     let finding = format!(
-        "DPQ, the discounted quantity still to come, stands at {}: as much as {} {}s of sales, at their mean since {}.",
-        count(brand.dpq),
-        count(brand.dpq / mean_sales),
+        "{name}, the discounted {unit} still to come, stands at {}: as much as {} {}s of sales, at their mean since {}.",
+        format.show(total, teller.writer.currency),
+        count(total / mean_sales),
         teller.unit,
         teller.when(&brand.evolution[0].period)
     );
     let method = equity_formula(
         teller,
         Method::new(
-            "Both are quantities in the panel, drawn relative to their own means. Sales show each promotion; DPQ moves only as households come, go or change their habits.",
+            "Both are for the file's own households, drawn relative to their own means. Sales show each promotion; what is still to come moves only as households come, go or change their habits.",
             format!("{PAPER}, Figure 1"),
         ),
     );
@@ -294,8 +315,11 @@ fn against_sales(teller: Teller) -> Exhibit {
         finding,
         method,
     );
-    exhibit.table =
-        exhibit.table.numbers("DPQ, quantity", Format::Count, dpq).numbers("Sales, quantity", Format::Count, sales);
+    exhibit.table = exhibit.table.numbers(&format!("{name}, {unit}"), format, dpq).numbers(
+        &format!("Sales, {unit}"),
+        format,
+        sales,
+    );
     exhibit
 }
 
@@ -304,11 +328,21 @@ fn working(teller: Teller) -> Exhibit {
     let column = |value: fn(&PanelBrand) -> f64| brands.iter().map(value);
     let table = Table::new("Brand", brands.iter().map(|brand| &brand.name))
         .numbers("Households", Format::Count, column(|brand| brand.households as f64))
-        .numbers("Still active", Format::Count, column(|brand| brand.active_households))
-        .numbers("DPQ", Format::Count, column(|brand| brand.dpq))
-        .numbers("Price", Format::Money, column(|brand| brand.price))
-        .numbers("Margin", Format::Percent(1), column(|brand| brand.margin))
-        .numbers("Customer equity", Format::Money, column(|brand| brand.customer_equity));
+        .numbers("Still active", Format::Count, column(|brand| brand.active_households));
+    let table = if teller.is_by_spend() {
+        table.numbers("Future spend", Format::Money, column(|brand| brand.discounted_spend))
+    } else {
+        table.numbers("DPQ", Format::Count, column(|brand| brand.dpq)).numbers(
+            "Price",
+            Format::Money,
+            column(|brand| brand.price),
+        )
+    };
+    let table = table.numbers("Margin", Format::Percent(1), column(|brand| brand.margin)).numbers(
+        "Customer equity",
+        Format::Money,
+        column(|brand| brand.customer_equity),
+    );
     let finding = format!(
         "Each household in the panel stands for {} in the market.",
         Format::Number.show(teller.result.assumptions.projection(), "")

@@ -1,5 +1,6 @@
 //! The sections of a panel analysis.
 
+mod cautions;
 pub mod checks;
 pub mod customers;
 pub mod data;
@@ -8,7 +9,10 @@ mod household_model;
 pub mod promotions;
 mod var;
 
-use super::{Axis, Format, Line, Plot, Table, Writer, count, placeholder_note, rate, years};
+pub use cautions::cautions;
+
+use super::{Axis, Format, Line, Plot, Table, Writer, count, rate, years};
+use crate::panel::quantity::Basis;
 use crate::panel::{PanelBrand, PanelResult, View};
 
 const PAPER: &str = "Yoo, Hanssens & Kim (2011)";
@@ -26,9 +30,8 @@ pub struct Teller<'a> {
 }
 
 impl Teller<'_> {
-    /// A file with no brand column has one brand, which has no name to speak of.
     fn name(&self, brand: &PanelBrand) -> String {
-        if brand.name == "All" && self.result.brands.len() == 1 { "the business".into() } else { brand.name.clone() }
+        name(self.result, brand)
     }
 
     fn own(&self) -> String {
@@ -75,20 +78,8 @@ impl Teller<'_> {
         )
     }
 
-    fn cautions(&self) -> Vec<String> {
-        placeholder_note(&self.result.placeholders).into_iter().chain(self.doubts_of_fit()).collect()
-    }
-
-    fn doubts_of_fit(&self) -> Vec<String> {
-        let unfitted = self
-            .result
-            .unfitted
-            .iter()
-            .map(|brand| format!("{} has no figures, because {}.", brand.name, brand.reason));
-        let loyal: Vec<String> =
-            self.result.brands.iter().filter(|brand| !brand.shows_dropout).map(|brand| self.name(brand)).collect();
-        let untold = (!loyal.is_empty()).then(|| format!("Dropout cannot be told from these data for {}, so equity there rests on nearly everyone staying. A shorter horizon is safer.", crate::problem::listed(loyal)));
-        unfitted.chain(untold).collect()
+    fn is_by_spend(&self) -> bool {
+        self.result.assumptions.basis == Basis::Spend
     }
 
     /// Every assumption, for an export.
@@ -102,6 +93,10 @@ impl Teller<'_> {
             ("Periods a year", Format::Number.show(assumptions.periods_per_year, "")),
             ("Warm-up", self.periods(assumptions.warm_up_periods as usize)),
             ("View", if assumptions.view == View::Restated { "Restated" } else { "As known then" }.into()),
+            (
+                "Customers are valued by",
+                if self.is_by_spend() { "What they pay" } else { "Units × the mean price" }.into(),
+            ),
             ("Models", format!("{} and {}", assumptions.timing_model.name(), assumptions.quantity_model.name())),
         ];
         let brands = Table::new("Brand", &assumptions.brands)
@@ -109,6 +104,11 @@ impl Teller<'_> {
             .numbers("Marketing cost a year", Format::Money, assumptions.marketing_costs.clone());
         vec![Table::of_pairs("Assumption", general), brands]
     }
+}
+
+/// A file with no brand column has one brand, which has no name to speak of.
+fn name(result: &PanelResult, brand: &PanelBrand) -> String {
+    if brand.name == "All" && result.brands.len() == 1 { "the business".into() } else { brand.name.clone() }
 }
 
 /// A 95% interval, in words.

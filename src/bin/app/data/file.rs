@@ -3,10 +3,10 @@
 use super::card;
 use crate::lab::{Lab, Origin, lab};
 use crate::views::fields::{
-    Number, button, choice, file_button, group, guarded_button, hint, live, memo, named, when, worded,
+    Number, button, check, choice, file_button, group, guarded_button, hint, live, memo, named, when, worded,
 };
 use customer_equity::input::cell::number::DecimalMark;
-use customer_equity::input::reading::Preview;
+use customer_equity::input::reading::{Excerpt, Preview};
 use customer_equity::input::words::counted;
 use customer_equity::report::Format;
 use customer_equity::session::{Export, Mapping};
@@ -103,20 +103,54 @@ pub fn preview() -> AnyView {
     )
 }
 
+pub fn privacy() -> AnyView {
+    let lab = lab();
+    let switch = move || {
+        check(
+            "Keep the real ids in project files",
+            move || lab.settings.read().keep_ids,
+            move |is_on| lab.edit(|settings| settings.keep_ids = is_on),
+        )
+    };
+    let content = move || {
+        card(
+            "Who is who",
+            "Real ids appear on screen and in the list that you download. Reports, projects and kept copies have serial numbers instead, and no write-ins or filtered-out rows.",
+            [switch()],
+        )
+    };
+    when(move || lab.draft.read().is_none(), content)
+}
+
 fn rows(preview: &Preview, first: usize) -> AnyView {
     let columns = || preview.columns.iter().skip(if first < preview.columns.len() { first } else { 0 }).take(WINDOW);
-    let row = |(index, number): (usize, &u32)| view! { <tr><th scope="row">{*number}</th>{columns().map(|column| view! { <td>{column.first_cells[index].clone()}</td> }).collect_view()}</tr> };
-    let separator = preview.separator.map_or(String::new(), |mark| {
-        format!(", separated by {}", if mark == '\t' { "tabs".into() } else { format!("\"{mark}\"") })
-    });
+    let row =
+        |(index, &number): (usize, &u32)| (number, columns().map(|column| column.first_cells[index].clone()).collect());
+    let excerpt = Excerpt {
+        columns: columns().map(|column| column.wording.clone()).collect(),
+        rows: preview.row_numbers.iter().enumerate().map(row).collect(),
+    };
+    let separator = match preview.separator {
+        None => String::new(),
+        Some('\t') => ", separated by tabs".into(),
+        Some(' ') => ", separated by spaces".into(),
+        Some(mark) => format!(", separated by \"{mark}\""),
+    };
+    let size =
+        hint(format!("{} and {}{separator}.", counted(preview.rows, "row"), counted(preview.columns.len(), "column")));
+    (table("The file's first rows", &excerpt), size).into_any()
+}
+
+pub fn table(label: &'static str, excerpt: &Excerpt) -> AnyView {
+    let heading = |name: &String| view! { <th scope="col" title=name.clone()>{name.clone()}</th> };
+    let row = |(number, cells): &(u32, Vec<String>)| view! { <tr><th scope="row">{*number}</th>{cells.iter().map(|cell| view! { <td>{cell.clone()}</td> }).collect_view()}</tr> };
     view! {
-        <div class="scroller preview" tabindex="0" role="group" aria-label="The file's first rows">
+        <div class="scroller preview" tabindex="0" role="group" aria-label=label>
             <table>
-                <thead><tr><th scope="col">"Row"</th>{columns().map(|column| view! { <th scope="col" title=column.wording.clone()>{column.wording.clone()}</th> }).collect_view()}</tr></thead>
-                <tbody>{preview.row_numbers.iter().enumerate().map(row).collect_view()}</tbody>
+                <thead><tr><th scope="col">"Row"</th>{excerpt.columns.iter().map(heading).collect_view()}</tr></thead>
+                <tbody>{excerpt.rows.iter().map(row).collect_view()}</tbody>
             </table>
         </div>
-        {hint(format!("{} and {}{separator}.", counted(preview.rows, "row"), counted(preview.columns.len(), "column")))}
     }
     .into_any()
 }

@@ -1,5 +1,6 @@
 //! The Data section: what was understood of the file, what has to be asked, and how to change any of it.
 
+mod answers;
 mod file;
 mod panel;
 mod survey;
@@ -7,7 +8,7 @@ mod survey;
 use crate::lab::{Screen, lab};
 use crate::views::fields::{button, group, live, memo, when};
 use crate::views::{section, status};
-use customer_equity::input::reading::Question;
+use customer_equity::input::reading::{Excerpt, Question};
 use customer_equity::report::Topic;
 use customer_equity::session::{Data, Kind, Mapping, Reading};
 use leptos::prelude::*;
@@ -26,7 +27,7 @@ pub fn section() -> AnyView {
     );
     (
         live(move || lab.shown_data().map(|data| opening(&data)).into_any()),
-        group("exhibits", [roles, file::preview()]),
+        group("exhibits", [roles, file::preview(), file::privacy()]),
         described,
     )
         .into_any()
@@ -82,8 +83,15 @@ fn opening(data: &Data) -> AnyView {
         .as_ref()
         .filter(|_| questions.is_empty())
         .map(|refusal| view! { <div class="asking" role="alert">{status::problems(refusal)}</div> });
-    let notes = (!data.notes().is_empty()).then(|| view! { <ul class="notes">{data.notes().iter().map(|note| view! { <li>{note.clone()}</li> }).collect_view()}</ul> });
-    view! { <div class="opening"><h1 class="lead">{lead}</h1><p class="basis">{basis}</p>{questions}{faults}{notes}<div class="row">{action}</div></div> }.into_any()
+    // Until every question is answered, these are only a part of the story.
+    let told = questions.is_empty().then(|| {
+        let notes = data.notes().iter().map(|note| view! { <li>{note.clone()}</li> }).collect_view();
+        (
+            section::cautions(data.cautions()),
+            (!data.notes().is_empty()).then(|| view! { <ul class="notes">{notes}</ul> }),
+        )
+    });
+    view! { <div class="opening"><h1 class="lead">{lead}</h1><p class="basis">{basis}</p>{questions}{faults}{told}<div class="row">{action}</div></div> }.into_any()
 }
 
 fn questions<M: Clone + Send + Sync + 'static>(
@@ -92,14 +100,21 @@ fn questions<M: Clone + Send + Sync + 'static>(
     wrap: fn(M) -> Mapping,
 ) -> Vec<AnyView> {
     let lab = lab();
-    let ask = |Question { problem, answers, .. }: &Question<M>| {
+    let ask = |Question { problem, rows, answers }: &Question<M>| {
         let answers: Vec<AnyView> = answers
             .iter()
             .cloned()
             .map(|(wording, mapping)| button("", wording, move || lab.map(wrap(mapping.clone()))))
             .collect();
-        let problem = customer_equity::problem::Problem { file: problem.row.map(|_| file.into()), ..problem.clone() };
-        view! { <div class="asking" role="alert">{status::problem(&problem)}{group("row", answers)}</div> }.into_any()
+        let problem = customer_equity::problem::Problem {
+            file: problem.file.clone().or(problem.row.map(|_| file.into())),
+            ..problem.clone()
+        };
+        view! { <div class="asking" role="alert">{status::problem(&problem)}{excerpt(rows)}{group("row", answers)}</div> }.into_any()
     };
     questions.iter().map(ask).collect()
+}
+
+fn excerpt(excerpt: &Excerpt) -> Option<AnyView> {
+    (!excerpt.rows.is_empty()).then(|| file::table("The rows in question", excerpt))
 }

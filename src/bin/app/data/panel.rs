@@ -3,7 +3,8 @@
 use super::card;
 use crate::lab::{Lab, Origin, lab};
 use crate::views::fields::{
-    button, check, choice, each, each_index, file_button, group, hint, live, memo, named, text, when, worded,
+    button, check, choice, disclosure, each, each_index, file_button, group, hint, live, memo, named, text, when,
+    worded,
 };
 use customer_equity::input::cell::band::Period;
 use customer_equity::input::cell::date::DateOrder;
@@ -12,25 +13,33 @@ use customer_equity::input::words::counted;
 use customer_equity::session::{Mapping, Reading};
 use leptos::prelude::*;
 
-const ROLES: [(Option<Role>, &str); 14] = [
-    (None, "Not used"),
-    (Some(Role::Household), "Customer"),
-    (Some(Role::Date), "Date"),
-    (Some(Role::Period), "Week or period number"),
-    (Some(Role::Year), "Year of that number"),
-    (Some(Role::Brand), "Brand"),
-    (Some(Role::Quantity), "Quantity"),
-    (Some(Role::Units), "Number of packs"),
-    (Some(Role::Spend), "Spend on the line"),
-    (Some(Role::UnitPrice), "Price of one unit"),
-    (Some(Role::RegularSpend), "Spend at the regular price"),
-    (Some(Role::Feature), "Feature"),
-    (Some(Role::Display), "Display"),
-    (Some(Role::Marketing), "Other marketing"),
+const ROLES: [(Role, &str); 21] = [
+    (Role::Unused, "Not used"),
+    (Role::Household, "Customer"),
+    (Role::Email, "Customer, where the id is blank"),
+    (Role::Order, "Order number"),
+    (Role::Status, "Status of the order"),
+    (Role::Date, "Date"),
+    (Role::Period, "Week or period number"),
+    (Role::Year, "Year of that number"),
+    (Role::Brand, "Brand"),
+    (Role::Quantity, "Quantity"),
+    (Role::Units, "Number of packs"),
+    (Role::Spend, "Amount of the line or order"),
+    (Role::UnitPrice, "Price of one unit"),
+    (Role::Charge, "Tax or shipping, to take off"),
+    (Role::Discount, "Discount, to take off"),
+    (Role::Refund, "Refund, to take off"),
+    (Role::Currency, "Currency"),
+    (Role::RegularSpend, "Spend at the regular price"),
+    (Role::Feature, "Feature"),
+    (Role::Display, "Display"),
+    (Role::Marketing, "Other marketing"),
 ];
 const MOST_LISTED: usize = 120;
+const FEW_COLUMNS: usize = 6;
 
-fn with<T: Default>(lab: Lab, read: impl FnOnce(&PanelReading) -> T) -> T {
+pub fn with<T: Default>(lab: Lab, read: impl FnOnce(&PanelReading) -> T) -> T {
     if let Some(Reading::Panel(reading)) = lab.shown_data().as_deref().map(|data| &data.reading) {
         read(reading)
     } else {
@@ -38,7 +47,7 @@ fn with<T: Default>(lab: Lab, read: impl FnOnce(&PanelReading) -> T) -> T {
     }
 }
 
-fn edit(lab: Lab, change: impl FnOnce(&mut PanelMapping)) {
+pub fn edit(lab: Lab, change: impl FnOnce(&mut PanelMapping)) {
     let mut mapping = untrack(|| with(lab, |reading| reading.mapping.clone()));
     change(&mut mapping);
     lab.map(Mapping::Panel(mapping));
@@ -57,6 +66,7 @@ pub fn editors() -> AnyView {
             (None, "As the file shows"),
             (Some(DateOrder::DayFirst), "Day first"),
             (Some(DateOrder::MonthFirst), "Month first"),
+            (Some(DateOrder::YearFirst), "Year first"),
         ])
     };
     let order = move || {
@@ -67,28 +77,25 @@ pub fn editors() -> AnyView {
             move |order| edit(lab, |mapping| mapping.date_order = order),
         )
     };
-    let strays = move || {
-        check(
-            "Keep lines that lie far in time from the rest",
-            move || with(lab, |reading| reading.mapping.keep_stray_dates == Some(true)),
-            move |keep| edit(lab, |mapping| mapping.keep_stray_dates = Some(keep)),
-        )
+    // A shop's export has dozens of columns, so those in use come first.
+    let names = move |is_used: bool| {
+        with(lab, |reading| {
+            let has_role = |name: &String| reading.mapping.role_of(name).is_some();
+            let all = reading.preview.columns.iter().map(|column| &column.name);
+            all.filter(|name| has_role(name) == is_used).take(MOST_LISTED).cloned().collect::<Vec<String>>()
+        })
+    };
+    let (used, unused) = (memo(move || names(true)), memo(move || names(false)));
+    let list = move |names: Memo<Vec<String>>| group("roles", [each(move || names.get(), column)]);
+    let others = move || {
+        disclosure("reveal", "Other columns", unused.read_untracked().len() <= FEW_COLUMNS, move || list(unused))
     };
     vec![
+        super::answers::cards(),
         card(
             "The columns",
             "What each is used for. A panel needs a customer, a date or period, and an amount.",
-            [group(
-                "roles",
-                [each(
-                    move || {
-                        with(lab, |reading| {
-                            reading.preview.columns.iter().take(MOST_LISTED).map(|column| column.name.clone()).collect()
-                        })
-                    },
-                    column,
-                )],
-            )],
+            [list(used), when(move || !unused.read().is_empty(), others)],
         ),
         card(
             "Periods and lines",
@@ -106,7 +113,6 @@ pub fn editors() -> AnyView {
                         when(move || with(lab, |reading| reading.mapping.has(Role::Date)), order),
                     ],
                 ),
-                when(move || with(lab, |reading| reading.mapping.keep_stray_dates.is_some()), strays),
                 filter(),
                 when(
                     move || {
@@ -124,11 +130,7 @@ pub fn editors() -> AnyView {
 
 fn column(name: String) -> AnyView {
     let (lab, own) = (lab(), StoredValue::new(name.clone()));
-    let role = move || {
-        with(lab, |reading| {
-            reading.mapping.columns.iter().find(|entry| entry.column == *own.read_value()).map(|entry| entry.role)
-        })
-    };
+    let role = move || with(lab, |reading| reading.mapping.role_of(&own.read_value())).unwrap_or(Role::Unused);
     let examples = move || {
         with(lab, |reading| {
             reading
@@ -139,12 +141,7 @@ fn column(name: String) -> AnyView {
                 .map(|column| column.first_cells.iter().take(3).cloned().collect::<Vec<_>>().join(", "))
         })
     };
-    let set = move |role: Option<Role>| {
-        edit(lab, |mapping| match role {
-            Some(role) => mapping.assign(&own.read_value(), role),
-            None => mapping.columns.retain(|entry| entry.column != *own.read_value()),
-        });
-    };
+    let set = move |role: Role| edit(lab, |mapping| mapping.assign(&own.read_value(), role));
     view! { <div class="role short"><div class="about"><b>{name.clone()}</b><span class="hint">{examples}</span></div>{choice(format!("~Role of {name}"), || worded(&ROLES), role, set)}</div> }.into_any()
 }
 

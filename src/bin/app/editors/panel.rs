@@ -6,7 +6,7 @@ use crate::views::fields::{
     Number, button, check, choice, disclosure, each, group, guarded_button, hint, memo, text, when, worded,
 };
 use customer_equity::assumptions::{DISCOUNT_RATE, Extra, HORIZON_YEARS, MARGIN, PEOPLE, YEARS};
-use customer_equity::panel::quantity::QuantityModel;
+use customer_equity::panel::quantity::{Basis, QuantityModel};
 use customer_equity::panel::timing::TimingModel;
 use customer_equity::panel::{Assumptions, ComparisonSettings, Forever, Horizon, PAPER_MARGIN, View};
 use customer_equity::report::{Format, Ink};
@@ -75,8 +75,10 @@ pub fn assumptions() -> AnyView {
         move || lab.settings.read().panel.paper_settings == Some(true),
         move |is_on| {
             lab.edit(|settings| {
-                (settings.panel.paper_settings, settings.panel.view, settings.panel.horizon_years) =
-                    (is_on.then_some(true), None, None)
+                settings.panel.paper_settings = is_on.then_some(true);
+                settings.panel.view = None;
+                settings.panel.horizon_years = None;
+                settings.panel.spend_model = None;
             });
         },
     );
@@ -110,7 +112,7 @@ pub fn assumptions() -> AnyView {
         when(move || lab.panel(|facts| facts.all_brands.len() > 1), || disclosure("fold", "Brands", false, brands)),
         disclosure("fold", "Panel size and costs", false, projection),
         disclosure("fold", "Model", false, model),
-        group("fold", [paper, hint("Switches to “as known then”, with no horizon.")]),
+        group("fold", [paper, hint("Switches to units at a mean price, “as known then”, with no horizon.")]),
     ]
     .into_any()
 }
@@ -153,6 +155,13 @@ fn model() -> AnyView {
             .unit(move || lab.panel(|facts| format!("{}s", facts.unit)))
             .or(move || lab.panel(|facts| default(&facts.assumptions).into()))
     };
+    let size = move || lab.settings.read().panel.size_model();
+    let set_size = move |basis: Basis, model: QuantityModel| {
+        lab.edit(|settings| {
+            settings.panel.spend_model = (basis == Basis::Spend).then_some(model);
+            settings.panel.quantity_model = (basis == Basis::Quantity).then_some(model);
+        })
+    };
     let calibration = periods("Calibration, for Checks", |own| own.calibration_periods).view(
         move || Extra::settings(&lab.settings.read().panel.compare_models)?.calibration_periods.map(f64::from),
         move |periods| {
@@ -178,10 +187,16 @@ fn model() -> AnyView {
                 move |model| lab.edit(|settings| settings.panel.timing_model = Some(model)),
             ),
             choice(
-                "Quantity",
+                "Value customers by",
+                || worded(&[(Basis::Spend, "What they pay"), (Basis::Quantity, "Units × the mean price")]),
+                move || size().0,
+                move |basis| set_size(basis, untrack(size).1),
+            ),
+            choice(
+                "Size of a purchase",
                 || worded(&QuantityModel::ALL.map(|model| (model, model.name()))),
-                move || lab.settings.read().panel.quantity_model.unwrap_or_default(),
-                move |model| lab.edit(|settings| settings.panel.quantity_model = Some(model)),
+                move || size().1,
+                move |model| set_size(untrack(size).0, model),
             ),
             whole_number(periods("Warm-up", |own| own.warm_up_periods), |settings| &mut settings.panel.warm_up_periods),
             calibration,

@@ -3,7 +3,7 @@
 use crate::lab::lab;
 use crate::views::fields::{Number, Reader, check, choice, each, group, live, memo};
 use customer_equity::assumptions::PerBrand;
-use customer_equity::session::Settings;
+use customer_equity::session::{CURRENCIES, Settings};
 use leptos::prelude::*;
 
 /// Where a setting is.
@@ -27,11 +27,16 @@ pub fn whole_number(field: Number, slot: Slot<Option<u32>>) -> AnyView {
 }
 
 pub fn currency() -> AnyView {
-    const SIGNS: [&str; 14] = ["$", "€", "£", "¥", "₹", "₩", "CHF", "kr", "zł", "R$", "A$", "C$", "R", "AED"];
     let lab = lab();
+    // A file may bring a currency that is not in the list.
+    let signs = move || {
+        let mut signs: Vec<String> = CURRENCIES.iter().map(|(sign, _)| sign.to_string()).collect();
+        signs.extend(Some(lab.settings.read().currency.clone()).filter(|own| !signs.contains(own)));
+        signs.into_iter().map(|sign| (sign.clone(), sign)).collect()
+    };
     choice(
         "Currency",
-        || SIGNS.map(|sign| (sign.to_string(), sign.into())).into(),
+        signs,
         move || lab.settings.read().currency.clone(),
         move |sign| lab.edit(|settings| settings.currency = sign),
     )

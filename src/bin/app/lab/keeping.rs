@@ -78,7 +78,7 @@ impl Lab {
             (storing.is_none() && inner.main.is_some()).then(|| *storing.insert(std::mem::take(needs_data)))
         });
         match with_data.flatten() {
-            Some(true) => self.export(Export::Project, move |project, _| self.store_with(Some(project))),
+            Some(true) => self.export(Export::KeptCopy, move |project, _| self.store_with(Some(project))),
             Some(false) => self.store_with(None),
             None => {}
         }

@@ -25,6 +25,8 @@ pub struct Connection {
     /// The last mapping that worked.
     mapping: Mapping,
     purpose: Purpose,
+    /// Those that a file or project which awaits an answer is to start with.
+    settings: Option<Settings>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -131,7 +133,11 @@ impl Lab {
     }
 
     fn settings_for(self, purpose: Purpose) -> Settings {
-        if purpose == Purpose::Fresh { self.fresh_settings() } else { self.settings.get_untracked() }
+        match self.inner.with_value(|inner| inner.draft.as_ref().and_then(|draft| draft.settings.clone())) {
+            Some(saved) => saved,
+            None if purpose == Purpose::Fresh => self.fresh_settings(),
+            None => self.settings.get_untracked(),
+        }
     }
 
     fn shown_connection(self) -> Option<Connection> {
@@ -165,7 +171,7 @@ impl Lab {
                 let link = self.inner.try_update_value(|inner| inner.opening.take()).flatten();
                 link.into_iter().for_each(|link| {
                     self.adopt(
-                        Connection { link, origin: opened.clone(), mapping: mapping.clone(), purpose },
+                        Connection { link, origin: opened.clone(), mapping: mapping.clone(), purpose, settings: None },
                         (*data).clone(),
                         (*settings).clone(),
                     )
@@ -243,7 +249,8 @@ impl Lab {
                 self.discard_draft();
                 self.complain(STOPPED, "open the file again, or use a smaller one");
             });
-            self.inner.update_value(|inner| inner.draft = Some(connection));
+            let settings = (data.is_stored || purpose == Purpose::Fresh).then_some(settings);
+            self.inner.update_value(|inner| inner.draft = Some(Connection { settings, ..connection }));
             self.draft.set(Some(Arc::new(data)));
             return self.go(Screen::Analysis(Topic::Data));
         }
@@ -256,7 +263,7 @@ impl Lab {
         // What was guessed is shown before the results are.
         let topic =
             if is_pending || !data.is_plain() && !data.is_stored { Topic::Data } else { data.kind().first_result() };
-        self.set_main(Some(Connection { mapping: data.mapping(), ..connection }));
+        self.set_main(Some(Connection { mapping: data.mapping(), settings: None, ..connection }));
         self.inner.update_value(|inner| (inner.draft, inner.accepted) = (None, settings.clone()));
         self.draft.set(None);
         self.stop_jobs();

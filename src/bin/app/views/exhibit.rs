@@ -75,20 +75,29 @@ fn method(exhibit: &Exhibit) -> AnyView {
 }
 
 /// An exhibit's chart as it goes into a file: light, and of one width.
-pub fn picture_of(lab: Lab, exhibit: &Exhibit, width: f64) -> Option<customer_equity::chart::Drawing> {
+pub fn picture_of(
+    lab: Lab,
+    exhibit: &Exhibit,
+    width: f64,
+    footnotes: &[String],
+) -> Option<customer_equity::chart::Drawing> {
     untrack(|| {
-        Some(customer_equity::chart::draw(
+        Some(customer_equity::chart::draw_with_footnotes(
             exhibit.chart.as_ref()?,
             width,
             &lab.theme(false),
             &lab.settings.read().currency,
+            footnotes,
         ))
     })
 }
 
 fn take_away(exhibit: Memo<Exhibit>, has_chart: bool) -> AnyView {
     let lab = lab();
-    let svg = move || picture_of(lab, &exhibit.read_untracked(), PAPER_WIDTH).unwrap_or_default().svg;
+    let cautions = move || {
+        lab.page.get_untracked().and_then(|page| Some(page.sections.first()?.cautions.clone())).unwrap_or_default()
+    };
+    let svg = move || picture_of(lab, &exhibit.read_untracked(), PAPER_WIDTH, &cautions()).unwrap_or_default().svg;
     let name = move |ending: &str| format!("{}.{ending}", exhibit.read_untracked().title.replace(['/', ':', '?'], ""));
     let copied = move |is_done: bool| {
         if is_done {
@@ -98,7 +107,8 @@ fn take_away(exhibit: Memo<Exhibit>, has_chart: bool) -> AnyView {
         }
     };
     let copy_table = move || {
-        let [plain, html] = text::clipboard(&exhibit.read_untracked().table, &lab.settings.read_untracked().currency);
+        let [plain, html] =
+            text::clipboard(&exhibit.read_untracked().table, &lab.settings.read_untracked().currency, &cautions());
         spawn_local(async move { copied(browser::copy_table(&plain, &html).await.is_ok()) });
     };
     let mut buttons = vec![button("quiet", "Copy table", copy_table)];

@@ -145,7 +145,7 @@ async fn compile(lab: Lab, with_slides: bool) -> Option<Export> {
         .sections
         .iter()
         .flat_map(|section| &section.exhibits)
-        .filter_map(|exhibit| picture_of(lab, exhibit, SLIDE_WIDTH))
+        .filter_map(|exhibit| picture_of(lab, exhibit, SLIDE_WIDTH, &[]))
     {
         let png = js_sys::Uint8Array::from(browser::svg_to_png(&drawing.svg).await.ok()?).to_vec();
         pictures.push(Picture { png, aspect: drawing.width / drawing.height });

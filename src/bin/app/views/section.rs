@@ -35,6 +35,14 @@ pub fn figures(figures: impl Reader<Vec<Figure>>) -> AnyView {
     view! { <dl class="figures">{move || figures.get().into_iter().map(figure).collect_view()}</dl> }.into_any()
 }
 
+pub fn cautions(cautions: &[String]) -> AnyView {
+    match cautions {
+        [] => ().into_any(),
+        [only] => view! { <p class="caution">{only.clone()}</p> }.into_any(),
+        _ => view! { <ul class="caution">{cautions.iter().map(|caution| view! { <li>{caution.clone()}</li> }).collect_view()}</ul> }.into_any(),
+    }
+}
+
 pub fn opening(source: &Source, is_paper: bool) -> AnyView {
     let (lead, basis) = (part(source, |section| section.lead.clone()), part(source, |section| section.basis.clone()));
     let (headline, cautions) =
@@ -48,7 +56,7 @@ pub fn opening(source: &Source, is_paper: bool) -> AnyView {
             {heading}
             <p class="basis">{live(move || if is_paper { basis.get().into_any() } else { glossed(&basis.read()) })}</p>
             {when(move || !headline.read().is_empty(), move || figures(move || headline.get()))}
-            {move || cautions.get().into_iter().map(|caution| view! { <p class="caution">{caution}</p> }).collect_view()}
+            {live(move || self::cautions(&cautions.read()))}
         </div>
     }
     .into_any()
