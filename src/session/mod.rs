@@ -142,7 +142,9 @@ impl Session {
         for &shown in all.iter().filter(|&&own| own == topic || topic == Topic::Report) {
             let compared = (shown == Topic::Scenarios).then(|| analysis.compare(settings, focus));
             let (section, facts) = match analysis {
-                Analysis::Survey(analysis) => survey::show(analysis, settings, shown, focus, &mut self.jobs)?,
+                Analysis::Survey(analysis) => {
+                    survey::show(analysis, settings, shown, focus, &mut self.jobs, topic == Topic::Report)?
+                }
                 Analysis::Panel(analysis) => panel::show(analysis, settings, shown, focus, &mut self.jobs)?,
             };
             let section = compared.unwrap_or(section);

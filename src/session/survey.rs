@@ -122,6 +122,7 @@ pub fn show(
     topic: Topic,
     focus: &Focus,
     jobs: &mut Jobs,
+    is_report: bool,
 ) -> Result<(Section, Facts)> {
     let own = &settings.survey;
     let mut asked = SurveySettings {
@@ -146,11 +147,19 @@ pub fn show(
         asked.initiatives.iter_mut().flatten().for_each(|initiative| initiative.response = None);
         result = analysis.result(&asked, jobs);
     }
-    let (result, writer) = (result?, Writer { currency: &settings.currency });
+    let (mut result, writer) = (result?, Writer { currency: &settings.currency });
+    if matches!(topic, Topic::Drivers | Topic::Equity | Topic::Initiatives | Topic::Budget) {
+        result.fails_holdout = analysis.fails_holdout(&result.assumptions, jobs);
+    }
     let mut section = match topic {
         Topic::Drivers => drivers::section(&result, writer),
         Topic::Equity => {
-            equity::section(&result, analysis.working(&result.assumptions, focus.person.trim()).as_ref(), writer)
+            let mut working = analysis.working(&result.assumptions, focus.person.trim());
+            // A report is handed on, so it knows people only by their serial numbers.
+            if let Some(working) = working.as_mut().filter(|_| is_report) {
+                working.respondent.name = working.respondent.serial.to_string();
+            }
+            equity::section(&result, working.as_ref(), writer)
         }
         Topic::Initiatives => {
             initiatives::section(&result, own.initiatives.as_deref().unwrap_or_default(), focus.initiative, writer)

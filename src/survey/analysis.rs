@@ -77,8 +77,10 @@ impl SurveyAnalysis {
             )?;
             drivers[index].category = drivers[index].category.as_ref().map(|_| category.clone());
         }
+        let checks = if checked { Some(checks::run(fitted, assumptions.seed, jobs)) } else { None };
         Ok(SurveyResult {
             respondents: survey.respondents.len(),
+            has_last_brand: survey.has_last_brand(),
             components: fitted.model.components,
             log_likelihood: fitted.model.log_likelihood,
             chi_squared,
@@ -96,7 +98,7 @@ impl SurveyAnalysis {
                 .into_iter()
                 .map(|index| fitted.design.variables[index].name.clone())
                 .collect(),
-            brands: valued.brands(fitted, &assumptions),
+            brands: valued.brands(survey, fitted, &assumptions),
             initiatives: valued.assess(initiatives, &plans, intervals, fitted, &valuation),
             details: details
                 .then(|| valued.details.get_or_insert_with(|| Details::new(survey, fitted, &valuation, own)).clone()),
@@ -108,21 +110,31 @@ impl SurveyAnalysis {
                 .transpose()?
                 .flatten(),
             budget: budget.transpose()?,
-            checks: checked.then(|| checks::run(fitted, assumptions.seed, jobs)),
+            fails_holdout: checks.as_ref().and_then(|checks| checks[checks::HOLDOUT].as_ref()?.is_flagged),
+            checks,
             placeholders: assumptions.placeholders.clone(),
             assumptions,
         })
     }
 
-    /// For the respondent of that name, or else the first, under the last result's assumptions.
+    /// Whether the last result's model fails the holdout check, once `jobs` has run it.
+    pub fn fails_holdout(&self, assumptions: &Assumptions, jobs: &mut Jobs) -> Option<bool> {
+        checks::run_holdout(self.fitted.as_ref()?, assumptions.seed, jobs)?.is_flagged
+    }
+
+    /// For the respondent of that id or serial number, or with none the first, under the last result's assumptions.
     pub fn working(&self, assumptions: &Assumptions, name: &str) -> Option<Working> {
-        let mut names = self.survey.respondents.iter().map(|respondent| respondent.name.as_str());
-        let person = if name.is_empty() {
-            0
-        } else {
-            names
-                .position(|other| other == name || other.len() == name.len() && words::key(other) == words::key(name))?
+        let people = &self.survey.respondents;
+        let is_alike = |other: &str| other.len() == name.len() && words::key(other) == words::key(name);
+        let serial = name.trim_start_matches("Respondent").trim().parse::<u32>().ok();
+        let by_id = || {
+            people
+                .iter()
+                .position(|person| person.name == name)
+                .or_else(|| people.iter().position(|person| is_alike(&person.name)))
         };
+        let by_serial = || people.iter().position(|person| Some(person.serial) == serial);
+        let person = if name.is_empty() { 0 } else { by_id().or_else(by_serial)? };
         respondents::working(&self.survey, &Valuation::new(&self.fitted.as_ref()?.customers, assumptions), person)
     }
 }
@@ -163,15 +175,23 @@ impl Valued {
             .collect()
     }
 
-    fn brands(&self, fitted: &Fitted, assumptions: &Assumptions) -> Vec<SurveyBrand> {
+    fn brands(&self, survey: &Survey, fitted: &Fitted, assumptions: &Assumptions) -> Vec<SurveyBrand> {
         let net = |gross: &[f64], brand: usize| gross[brand] - assumptions.discounted_maintenance(brand);
         let equity_shares =
             shares(&(0..self.equity.len()).map(|brand| net(&self.equity, brand).max(0.0)).collect::<Vec<_>>());
+        let mut buyers = vec![0.0; survey.brands.len()];
+        for (person, outcomes) in survey.respondents.iter().zip(fitted.sample.outcomes.chunks_exact(buyers.len())) {
+            match person.last_brand {
+                Some(last) => buyers[last] += 1.0,
+                None => buyers.iter_mut().zip(outcomes).for_each(|(buyers, chance)| *buyers += chance),
+            }
+        }
         let brand = |(index, name): (usize, &String)| SurveyBrand {
             name: name.clone(),
             customer_equity: net(&self.equity, index),
             equity_share: equity_shares[index],
             market_share: fitted.sample.market_shares[index],
+            buyers: buyers[index],
             mean_lifetime_value: net(&self.equity, index) / assumptions.population,
             lost_for_good_equity: net(&self.lost_for_good_equity, index),
             constant: Some(fitted.model.constants[index])

@@ -11,6 +11,8 @@ use nalgebra::DVector;
 
 /// Equation 9: a coefficient this many standard errors down is too high only one time in twenty.
 const CONSERVATIVE: f64 = 1.645;
+/// An effect this many standard errors from zero has a 95% interval that is clear of it.
+const CLEAR: f64 = 1.959_964;
 
 /// An initiative checked against a model.
 #[derive(Clone)]
@@ -165,11 +167,17 @@ impl Plan {
         lift
     }
 
+    /// δ: how far it moves each of the design's variables.
+    fn moves(&self, fitted: &Fitted) -> DVector<f64> {
+        let mut delta = DVector::zeros(fitted.design.variables.len());
+        self.shifts.iter().for_each(|shift| delta[shift.variable] += shift.size * shift.slope[0]);
+        delta
+    }
+
     /// The action under `β + errors·Vδ / √(δᵀVδ)`: the likeliest coefficients among those that put this shift's effect
     /// that many standard errors from its estimate.
     pub fn off_by(&self, errors: f64, fitted: &Fitted) -> Action {
-        let mut delta = DVector::zeros(fitted.design.variables.len());
-        self.shifts.iter().for_each(|shift| delta[shift.variable] += shift.size * shift.slope[0]);
+        let delta = self.moves(fitted);
         let spread = &fitted.model.covariance * &delta;
         let error = spread.dot(&delta).sqrt();
         let coefficients = &fitted.model.coefficients + spread * if error > 0.0 { errors / error } else { 0.0 };
@@ -182,6 +190,11 @@ impl Plan {
         let [likely, conservative] =
             [self.action, self.off_by(-CONSERVATIVE, fitted)].map(|action| valuation.equity(&[action])[brand] - before);
         let net = before - valuation.assumptions.discounted_maintenance(brand);
+        let (delta, model) = (self.moves(fitted), &fitted.model);
+        let is_unclear = |effect: f64, variance: f64| effect.powi(2) < CLEAR.powi(2) * variance;
+        let unclear = (0..delta.len()).filter(|&variable| {
+            delta[variable] != 0.0 && is_unclear(model.coefficients[variable], model.covariance[(variable, variable)])
+        });
         InitiativeResult {
             name: name.into(),
             brand: valuation.assumptions.brands[brand].clone(),
@@ -191,6 +204,8 @@ impl Plan {
             roi: roi(likely, self.cost),
             conservative_equity_change: conservative,
             conservative_roi: roi(conservative, self.cost),
+            unclear_drivers: unclear.map(|variable| fitted.design.variables[variable].name.clone()).collect(),
+            is_unclear: is_unclear(model.coefficients.dot(&delta), (&model.covariance * &delta).dot(&delta)),
             risk: None,
         }
     }

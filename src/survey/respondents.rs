@@ -9,7 +9,10 @@ use serde::Serialize;
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct RespondentValue {
+    /// The id in the file.
     pub name: String,
+    /// What projects and reports call them.
+    pub serial: u32,
     pub last_brand: Option<String>,
     pub weight: f64,
     pub purchases_per_year: f64,
@@ -48,6 +51,7 @@ pub fn list(
         let respondent = &survey.respondents[person];
         list.push(RespondentValue {
             name: respondent.name.clone(),
+            serial: respondent.serial,
             last_brand: respondent.last_brand.map(|brand| survey.brands[brand].clone()),
             weight: valuation.customers.people[person].weight,
             purchases_per_year: respondent.purchases_per_year,

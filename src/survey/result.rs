@@ -15,6 +15,8 @@ use serde::Serialize;
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct SurveyResult {
     pub respondents: usize,
+    /// Without it the model has no inertia, and the figures on retention and switching mean nothing.
+    pub has_last_brand: bool,
     /// How many principal components the logit uses.
     pub components: usize,
     pub log_likelihood: f64,
@@ -45,6 +47,8 @@ pub struct SurveyResult {
     /// With `checks`.
     #[cfg_attr(feature = "js", tsify(type = "(Check | null)[] | null"))]
     pub checks: Option<Checks>,
+    /// With `checks`: whether the ratings failed to predict people outside the fit. Null if that could not be tested.
+    pub fails_holdout: Option<bool>,
     pub placeholders: Vec<String>,
     #[cfg_attr(feature = "js", tsify(type = "SurveyAssumptions"))]
     pub assumptions: Assumptions,
@@ -83,6 +87,8 @@ pub struct SurveyBrand {
     pub equity_share: f64,
     /// Its share of customers, by their last purchase.
     pub market_share: f64,
+    /// The respondents who bought it last, or with no last brand those who would buy it next.
+    pub buyers: f64,
     /// Over all the market's customers, not only its own.
     pub mean_lifetime_value: f64,
     /// Its equity if customers who leave never returned.
@@ -108,6 +114,10 @@ pub struct InitiativeResult {
     pub roi: Option<f64>,
     pub conservative_equity_change: f64,
     pub conservative_roi: Option<f64>,
+    /// The drivers that it shifts whose 95% interval includes zero.
+    pub unclear_drivers: Vec<String>,
+    /// Whether it shifts drivers, and the 95% interval of their joint effect includes zero.
+    pub is_unclear: bool,
     /// With `intervals`.
     pub risk: Option<Risk>,
 }

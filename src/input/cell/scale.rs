@@ -15,8 +15,15 @@ const POLES: [(&str, &str); 9] = [
     ("worse", "better"),
     ("unimportant", "important"),
 ];
-const STRONG: &str = "strongly|very|extremely|completely|totally|fully|much|highly|definitely";
-const WEAK: &str = "somewhat|slightly|little|mildly|fairly|tend|rather|partly|partially";
+/// The words that grade a side of a scale, weakest first. Those in one row are one step, unless a side uses two of them.
+const GRADES: [&[&str]; 4] = [
+    &["slightly|little|mildly", "somewhat|tend|partly|partially", "fairly|rather"],
+    &["moderately", "quite", "mostly"],
+    &[""],
+    &["very|much", "strongly|highly", "extremely|completely|totally|fully|definitely|entirely|absolutely"],
+];
+/// The distance between two rows of `GRADES`, in a lean.
+const STEP: i32 = 10;
 const MIDDLE: &str = "neutral|undecided|average|medium|moderate|fair|ok|okay|same|about the same|mixed";
 
 /// Scales that run one way, from their lowest step.
@@ -67,21 +74,43 @@ pub fn points(labels: &[&str]) -> Vec<Option<f64>> {
     let words: Vec<String> = labels.iter().map(|label| plain(label)).collect();
     let mut readings: Vec<Vec<Option<f64>>> =
         LADDERS.iter().map(|ladder| words.iter().map(|text| step(ladder, text)).collect()).collect();
-    readings.extend([two_sided(&words), labels.iter().map(|label| yes_or_no(label)).collect(), numbered(labels)]);
+    // Words from one side only, such as "slightly" to "extremely satisfied", are a ladder if one knows them.
+    let has_low_side = words.iter().any(|text| lean(text).is_some_and(|lean| lean <= 0));
+    readings.insert(if has_low_side { readings.len() } else { 0 }, two_sided(&words));
+    readings.extend([labels.iter().map(|label| yes_or_no(label)).collect(), numbered(labels)]);
     // Of readings that know as many labels, the last wins.
     readings.into_iter().max_by_key(|reading| reading.iter().flatten().count()).unwrap_or_default()
 }
 
+/// The number in a survey tool's code for an answer: `AO03`, `A3`, `SQ001`, `Option 3`.
+pub fn code_number(text: &str) -> Option<f64> {
+    let (name, digits) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
+    let letters = name.trim_end_matches(['_', '-']);
+    let is_prefix = (1..=3).contains(&letters.len()) && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_named =
+        is_any(name.trim_end_matches([' ', '_']).to_ascii_lowercase().as_str(), "option|code|answer|choice|band");
+    let number = digits.parse::<u16>().ok().filter(|_| digits.len() <= 3 && (is_prefix || is_named))?;
+    // "EUR5" is an amount.
+    if super::number::parse(text).is_some() { None } else { Some(f64::from(number)) }
+}
+
+/// Whether a plain word is one that scales are worded with.
+pub fn is_word(word: &str) -> bool {
+    let poles = POLES.iter().flat_map(|(low, high)| [low, high]);
+    let mut lists = poles.chain(GRADES.iter().chain(&LADDERS).copied().flatten()).chain([&MIDDLE, &"neither|nor"]);
+    lists.any(|list| list.split(['|', ' ']).any(|own| own == word)) || yes_or_no(word).is_some()
+}
+
 pub fn yes_or_no(label: &str) -> Option<f64> {
     let text = plain(label);
-    if is_any(&text, "yes|y|true|selected|checked|x|ja|oui|si|wahr|vrai") || label == "✓" {
+    if is_any(&text, "yes|y|true|selected|checked|ticked|quoted|mentioned|x|ja|oui|si|wahr|vrai") || label == "✓" {
         Some(1.0)
     } else {
-        is_any(&text, "no|n|false|not selected|unchecked|nein|non|falsch|faux").then_some(0.0)
+        is_any(&text, "no|n|false|not selected|unselected|unchecked|not checked|not ticked|not quoted|not mentioned|nein|non|falsch|faux").then_some(0.0)
     }
 }
 
-/// Which side of a two-sided scale a label is on, and how far: 0 for the middle, and 1 to 3 either way.
+/// Which side of a two-sided scale a label is on, and how far: 0 for the middle, and further from 0 for a stronger word.
 pub fn lean(plain: &str) -> Option<i32> {
     let words: Vec<&str> = plain.split(' ').collect();
     let has = |list: &str| words.iter().any(|word| is_any(word, list));
@@ -89,18 +118,26 @@ pub fn lean(plain: &str) -> Option<i32> {
         return Some(0);
     }
     let side = POLES.iter().find_map(|(low, high)| has(low).then_some(-1).or(has(high).then_some(1)))?;
-    let strength = if has(STRONG) {
-        3
-    } else if has(WEAK) {
-        1
-    } else {
-        2
-    };
-    (words.len() <= 4 && !has("not|no|dont|moderately")).then_some(side * strength)
+    let mut strength = 3 * STEP;
+    for (row, grades) in (1..).zip(GRADES) {
+        for (place, _) in (0..).zip(grades).filter(|(_, grade)| !grade.is_empty() && has(grade)) {
+            strength = row * STEP + place;
+        }
+    }
+    // "Very strongly" goes past "strongly".
+    if has("very") && has("strongly") {
+        strength += 1;
+    }
+    if words.len() > 4 || has("not|no|dont") { None } else { Some(side * strength) }
 }
 
 fn two_sided(words: &[String]) -> Vec<Option<f64>> {
-    let leans: Vec<Option<i32>> = words.iter().map(|text| lean(text)).collect();
+    let exact: Vec<Option<i32>> = words.iter().map(|text| lean(text)).collect();
+    let known = || exact.iter().flatten();
+    let is_graded =
+        |row: i32| known().any(|a| (a / STEP).abs() == row && known().any(|b| a / STEP == b / STEP && a != b));
+    let rounded = |lean: i32| if is_graded((lean / STEP).abs()) { lean } else { lean / STEP * STEP };
+    let leans: Vec<Option<i32>> = exact.iter().map(|lean| lean.map(rounded)).collect();
     let mut strengths: Vec<i32> =
         leans.iter().flatten().map(|lean| lean.abs()).filter(|&strength| strength > 0).collect();
     strengths.order_by(Ord::cmp);
@@ -115,7 +152,9 @@ fn two_sided(words: &[String]) -> Vec<Option<f64>> {
 
 fn step(ladder: &[&str], text: &str) -> Option<f64> {
     // "Slightly important" is the step "slightly".
-    let adverb = text.rsplit_once(' ').map(|(adverb, _)| adverb).filter(|_| ladder[0] == "not at all");
+    // "Slightly dissatisfied" is not, since more of it is worse.
+    let climbs = |quality: &str| ladder[0] == "not at all" && POLES.iter().all(|(low, _)| !is_any(quality, low));
+    let adverb = text.rsplit_once(' ').filter(|(_, quality)| climbs(quality)).map(|(adverb, _)| adverb);
     let find = |text: &str| ladder.iter().position(|step| is_any(text, step));
     find(text).or(adverb.and_then(find)).map(|index| index as f64 + 1.0)
 }
@@ -172,6 +211,23 @@ mod tests {
             "Extremely important",
         ]);
         assert_runs_from_one(&["1 - Awful", "2 - Meh", "Fine (3)"]);
+    }
+
+    #[test]
+    fn each_grade_of_a_two_sided_scale_has_its_own_point() {
+        for grades in [["Extremely", "Moderately", "Slightly"], ["Completely", "Very", "Somewhat"]] {
+            let low = grades.map(|grade| format!("{grade} dissatisfied"));
+            let high = grades.map(|grade| format!("{grade} satisfied"));
+            let labels: Vec<&str> = low.iter().chain(high.iter().rev()).map(String::as_str).collect();
+            assert_runs_from_one(&labels);
+        }
+        assert_runs_from_one(&["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Extremely satisfied"]);
+    }
+
+    #[test]
+    fn codes_are_told_from_amounts() {
+        let numbers = ["AO03", "A3", "SQ001", "Option 2", "EUR5", "$5", "under 5", "5"].map(code_number);
+        assert_eq!(numbers, [Some(3.0), Some(3.0), Some(1.0), Some(2.0), None, None, None, None]);
     }
 
     #[test]

@@ -1,9 +1,8 @@
 //! Proposing a role for each column of a survey, from its content as well as its name.
 
-use super::brands::{find_brand, is_flag};
+use super::brands::{code_of, find_brand, is_flag};
 use super::grids::{self, Grid};
-use super::{SurveyColumn, SurveyRole as Role};
-use crate::input::cell::band::{self, Period};
+use super::{SurveyColumn, SurveyRole as Role, amounts, unrated, weights};
 use crate::input::cell::{is_missing, number, scale};
 use crate::input::file::{Column, Table};
 use crate::input::reading::{is_numeric, rough_numbers, share_of_answers};
@@ -11,7 +10,10 @@ use crate::input::words::{is_any, key, mentions, plain};
 use crate::order::Order;
 
 const PLAIN_NAMES: [(Role, &str); 7] = [
-    (Role::Respondent, "respondent|respondentid|responseid|respid|id|caseid|obs|participant|participantid"),
+    (
+        Role::Respondent,
+        "respondent|respondentid|responseid|respid|id|caseid|obs|participant|participantid|recordno|recordid",
+    ),
     (Role::LastBrand, "lastbrand"),
     (Role::NextBrand, "nextbrand"),
     (Role::Frequency, "purchasesperyear"),
@@ -22,8 +24,15 @@ const PLAIN_NAMES: [(Role, &str); 7] = [
 const INTENTION: &str =
     "intent|intents|intention*|chance*|probabilit*|next time|next purchase*|allocate|likely to|likelihood";
 /// Brand grids that record behaviour or knowledge, which would explain choice by restating it.
-const NOT_A_DRIVER: &str =
-    "aided|unaided|heard of|aware of|ever used|ever bought|have you used|have you bought|consider*|rank*|display order";
+const NOT_A_DRIVER: &str = "aided|unaided|heard of|aware of|ever used|ever bought|have you used|have you bought|consider*|\
+    rank*|display order|have you visited|have you tried|have you purchased|did you buy|did you use|did you visit|\
+    did you drink|did you eat|did you last|will you buy|by occasion|which occasion*|what occasion*|time of day";
+/// The words of questions about the brand bought before, the one to be bought, and the one held now.
+const TENSES: [&str; 3] = [
+    "last|recent*|previous*|before|prior|former*|forprevious",
+    "next|will|plan|intend",
+    "current*|now|present*|main|usual*|most often",
+];
 const NOT_A_RATING: &str = "id|order|position|row|index|age|time|date|duration";
 
 pub fn columns(table: &Table) -> Vec<SurveyColumn> {
@@ -34,8 +43,19 @@ pub fn columns(table: &Table) -> Vec<SurveyColumn> {
         let is_spare = |role| role == Role::Respondent && found.iter().any(|other| other.role == role);
         found.extend(role.filter(|&role| !is_spare(role)).map(|role| SurveyColumn::new(&column.name, role)));
     }
+    if let Some(declared) = table.weight.as_deref().and_then(|name| table.column(name).ok()) {
+        found.retain(|found| found.role != Role::Weight && found.column != declared.name);
+        found.push(SurveyColumn::new(&declared.name, Role::Weight));
+    }
     let mut brands = grids::brands(table);
-    let grids = grids::by_brand(unused(table, &found).into_iter(), &brands);
+    let mut grids = grids::by_brand(unused(table, &found).into_iter(), &brands);
+    let is_count = |grid: &mut Grid| {
+        grid.columns.len() > 1
+            && !mentions(&plain(&grid.stem), INTENTION)
+            && amounts::counts_purchases(grid)
+            && !adds_up(table, grid)
+    };
+    let counts: Vec<Grid> = grids.extract_if(.., is_count).collect();
     if let Some(rated) = rated_brand(table, &mut found).filter(|_| grids.iter().all(|grid| grid.columns.len() < 2)) {
         brands = rated.answers().map(|(text, _)| text.into()).collect();
         found.push(SurveyColumn::new(&rated.name, Role::RatedBrand));
@@ -44,17 +64,43 @@ pub fn columns(table: &Table) -> Vec<SurveyColumn> {
         brand_grids(table, grids, brands.len(), &mut found);
     }
     brand_columns(table, &brands, &mut found);
+    let has = |found: &[SurveyColumn], role| found.iter().any(|column| column.role == role);
+    // With no sign of a brand bought, rows such as "Fresh food" under a question on one's own provider are no brands.
+    if ![Role::LastBrand, Role::NextBrand, Role::Intention, Role::RatedBrand].iter().any(|&role| has(&found, role))
+        && naming_brands(table, &found, &brands).is_empty()
+        && unrated::provider(&unused(table, &found), &brands).is_some()
+    {
+        found.retain(|column| column.role != Role::Rating);
+    }
+    // No column of a brand's grid is the respondent's own frequency, spend or weight.
+    let mut spare = unused(table, &found);
+    let in_grids = grids::by_brand(spare.iter().copied(), &brands);
+    let in_grids: Vec<&str> = in_grids
+        .iter()
+        .filter(|grid| grid.columns.len() > 1)
+        .flat_map(|grid| &grid.columns)
+        .map(|(column, _)| column.name.as_str())
+        .collect();
+    spare.retain(|column| !in_grids.contains(&column.name.as_str()) && !names_a_brand(&column.wording, &brands));
     for role in [Role::Frequency, Role::Spend] {
-        if found.iter().all(|column| column.role != role) {
-            let candidates = candidates(table, &found, role);
-            // A tie, or a match on content alone, is left for the user to settle.
-            if candidates.first().is_some_and(|best| best.0 > 1 && candidates.get(1).is_none_or(|next| next.0 < best.0))
-            {
-                found.push(candidates[0].1.clone());
-            }
+        let candidates = amounts::candidates(&spare, role);
+        // A tie, or a match on content alone, is left for the user to settle.
+        if let Some((sureness, best)) = candidates.first()
+            && *sureness > 1
+            && candidates.get(1).is_none_or(|(next, _)| next < sureness)
+            && !has(&found, role)
+        {
+            found.push(best.clone());
         }
     }
-    relationship_columns(table, &mut found);
+    if !has(&found, Role::Frequency) {
+        found.extend(amounts::summed_frequency(&counts));
+    }
+    if !has(&found, Role::Weight) {
+        spare.retain(|column| found.iter().all(|found| found.column != column.name));
+        found.extend(weights::candidates(&spare).iter().map(|column| SurveyColumn::new(&column.name, Role::Weight)));
+    }
+    relationship_columns(table, &brands, &mut found);
     found.order_by_key(|found| table.columns.iter().position(|column| column.name == found.column));
     found
 }
@@ -66,7 +112,19 @@ pub fn is_plain(columns: &[SurveyColumn]) -> bool {
     })
 }
 
-fn unused<'a>(table: &'a Table, found: &[SurveyColumn]) -> Vec<&'a Column> {
+/// Whether plain words ask about the brand that someone bought, will buy or holds.
+pub fn is_about_a_choice(words: &str) -> bool {
+    TENSES.iter().any(|tense| mentions(words, tense))
+}
+
+/// Whether a header is one cell of a brand's own grid: `Visits - Alder: Morning`.
+fn names_a_brand(wording: &str, brands: &[String]) -> bool {
+    let Some((stem, _)) = grids::split(wording) else { return false };
+    let item = grids::split(stem).map_or(stem, |(_, item)| item);
+    crate::input::words::position(brands, item).is_some()
+}
+
+pub fn unused<'a>(table: &'a Table, found: &[SurveyColumn]) -> Vec<&'a Column> {
     let used: std::collections::BTreeSet<&str> = found.iter().map(|found| found.column.as_str()).collect();
     table.columns.iter().filter(|column| !used.contains(column.name.as_str())).collect()
 }
@@ -107,7 +165,7 @@ fn brand_grids(table: &Table, grids: Vec<Grid>, brands: usize, found: &mut Vec<S
 }
 
 /// Whether most respondents' answers sum to 100, 10 or 1.
-fn adds_up(table: &Table, grid: &Grid) -> bool {
+pub fn adds_up(table: &Table, grid: &Grid) -> bool {
     let value = |column: &Column, row| {
         number::parse(column.cells.at(row)).map_or(0.0, |number| number.under(number::DecimalMark::Point).max(0.0))
     };
@@ -202,8 +260,11 @@ fn long_columns(table: &Table, found: &mut Vec<SurveyColumn>) {
 pub fn naming_brands<'a>(table: &'a Table, found: &[SurveyColumn], brands: &[String]) -> Vec<&'a Column> {
     let names_brands = |column: &&Column| {
         let distinct = column.answers().take(200).count();
-        let is_coded =
-            || is_numeric(column) && distinct <= brands.len() + 3 && mentions(&plain(&column.wording), "which|brand");
+        let is_coded = || {
+            distinct <= brands.len() + 3
+                && mentions(&plain(&column.wording), "which|brand")
+                && share_of_answers(column, |text| code_of(text).is_some()) > 0.8
+        };
         (2..200).contains(&distinct)
             && !grids::split(&column.wording).is_some_and(|(_, item)| grids::is_last_brand(item))
             && (share_of_answers(column, |text| find_brand(brands, text).is_some()) > 0.5 || is_coded())
@@ -212,11 +273,6 @@ pub fn naming_brands<'a>(table: &'a Table, found: &[SurveyColumn], brands: &[Str
 }
 
 fn brand_columns(table: &Table, brands: &[String], found: &mut Vec<SurveyColumn>) {
-    const TENSES: [&str; 3] = [
-        "last|recent*|previous*|before|prior|former*|forprevious",
-        "next|will|plan|intend",
-        "current*|now|present*|main|usual*|most often",
-    ];
     let columns = naming_brands(table, found, brands);
     let [past, future, present] = [0, 1, 2].map(|tense| {
         let tense_of = |column: &Column| TENSES.iter().position(|words| mentions(&plain(&column.wording), words));
@@ -241,44 +297,7 @@ fn brand_columns(table: &Table, brands: &[String], found: &mut Vec<SurveyColumn>
     }
 }
 
-/// The unused columns that could hold the frequency or the spend, surest first: 3 for wording and bands, 2 for
-/// wording and numbers, 1 for bands alone.
-pub fn candidates(table: &Table, found: &[SurveyColumn], role: Role) -> Vec<(u8, SurveyColumn)> {
-    const FREQUENCY: &str =
-        "how often|frequency|frequently|how many times|times per|times a|purchases|trips|visits|freq";
-    const SPEND: &str = "spend*|spent|cost*|bill|pay|paid|amount|ticket|fare|basket";
-    const NEITHER: &str = "income|earn*|salary|age|hours|minutes|mintues|time spent|who|id";
-    let mut candidates: Vec<(u8, SurveyColumn)> = Vec::new();
-    for column in unused(table, found) {
-        let words = plain(&column.wording);
-        let is_band = |text: &str| match role {
-            Role::Frequency => {
-                mentions(&plain(text), "once|twice|times|every|daily|weekly|monthly")
-                    && band::frequencies(&[text], Period::Year)[0].is_some()
-            }
-            _ => text.contains(number::is_currency_sign) && band::amounts(&[text])[0].is_some(),
-        };
-        let asks = mentions(&words, if role == Role::Frequency { FREQUENCY } else { SPEND })
-            && (role == Role::Spend || !mentions(&words, SPEND));
-        let sureness = match (asks, column.answers().take(41).count() <= 40 && share_of_answers(column, is_band) > 0.6)
-        {
-            _ if mentions(&words, NEITHER) || column.filled() == 0 => continue,
-            (true, true) => 3,
-            (true, false) if is_numeric(column) || column.answers().count() <= 15 => 2,
-            (false, true) => 1,
-            _ => continue,
-        };
-        let per_purchase = role == Role::Spend && mentions(&words, "per purchase|per trip|per visit|each|per order");
-        let in_labels =
-            || column.answers().filter(|_| role == Role::Spend).take(5).find_map(|(text, _)| Period::named_in(text));
-        let per = Period::named_in(&column.wording).or_else(in_labels).filter(|_| !per_purchase);
-        candidates.push((sureness, SurveyColumn { per, ..SurveyColumn::new(&column.name, role) }));
-    }
-    candidates.order_by_key(|(sureness, _)| std::cmp::Reverse(*sureness));
-    candidates
-}
-
-fn relationship_columns(table: &Table, found: &mut Vec<SurveyColumn>) {
+fn relationship_columns(table: &Table, brands: &[String], found: &mut Vec<SurveyColumn>) {
     let relationship = |column: &Column, driver: &str| SurveyColumn {
         driver: Some(driver.into()),
         ..SurveyColumn::new(&column.name, Role::Relationship)
@@ -308,7 +327,11 @@ fn relationship_columns(table: &Table, found: &mut Vec<SurveyColumn>) {
     let mut proposed: Vec<(&Column, String)> = Vec::new();
     for grid in grids::by_item(spare.iter().copied()) {
         let is_about_people = mentions(&plain(&grid.stem), "important|importance|rank*|question time");
-        if !is_about_people && grid.columns.iter().all(|(column, _)| on_scale(column) || is_worded(column)) {
+        let is_about_a_brand = names_a_brand(&grid.columns[0].0.wording, brands) || amounts::counts_purchases(&grid);
+        if !is_about_people
+            && !is_about_a_brand
+            && grid.columns.iter().all(|(column, _)| on_scale(column) || is_worded(column))
+        {
             proposed.extend(grid.columns);
         }
     }

@@ -17,16 +17,47 @@ pub struct Grid<'a> {
 
 const JOINTS: &[char] = &[' ', '-', '–', '—', ':', '_', '.', ',', '|', '/'];
 
-/// A header's question and item: `Quality [Delta]`, `Quality - Delta`, `Quality (Delta)`, `Quality_Delta`.
+/// A header's question and item: `Quality [Delta]`, `Quality - Delta`, `Quality (Delta)`, `Quality_Delta`,
+/// `[Quality] Delta`.
 pub fn split(wording: &str) -> Option<(&str, &str)> {
     let bracketed = |open, close| wording.strip_suffix(close).and_then(|rest: &str| rest.rsplit_once(open));
-    let joined = || [" - ", " – ", ": "].into_iter().find_map(|joint| wording.rsplit_once(joint));
+    let joined = || {
+        let cut = |joint: &str| wording.rfind(joint).map(|at| (at, joint.len()));
+        let (at, length) = [" - ", " – ", ": "].into_iter().filter_map(cut).max()?;
+        Some((&wording[..at], &wording[at + length..]))
+    };
+    let after_bracket = || wording.rfind("] ").map(|at| wording.split_at(at + 1));
     let parts = bracketed('[', ']')
         .or_else(joined)
+        .or_else(after_bracket)
         .or(bracketed('(', ')'))
         .or(wording.rsplit_once('-'))
         .or(wording.rsplit_once('_'));
     parts.map(|(stem, item)| (stem.trim_matches(JOINTS), item.trim())).filter(|(_, item)| !item.is_empty())
+}
+
+/// A coded header's question and item: `X5` and `M1` of `X5M1`, `Q5` and `1` of `Q5_1`.
+pub fn split_code(header: &str) -> Option<(&str, &str)> {
+    let numbered = header.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = numbered.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let (stem, item) = if numbered.len() == header.len() {
+        // Q5a, Q5b.
+        Some(header.split_at(stem.len())).filter(|(_, item)| item.len() == 1)?
+    } else {
+        header.split_at(stem.len())
+    };
+    let is_code = header.len() <= 24 && !header.contains(' ') && header.starts_with(char::is_alphabetic);
+    Some((stem.trim_matches(JOINTS), item)).filter(|(stem, _)| is_code && !stem.is_empty())
+}
+
+/// A name for the brand of a grid's item: the item itself, or `Brand 1` for `M1`.
+pub fn brand_name(item: &str) -> String {
+    let number = item.parse::<u16>().ok().map(f64::from).or(scale::code_number(item));
+    match number {
+        Some(number) => format!("Brand {number}"),
+        None if item.len() == 1 => format!("Brand {item}"),
+        None => item.into(),
+    }
 }
 
 /// Whether a grid's item stands for whichever brand the respondent bought last.
@@ -76,20 +107,28 @@ pub fn brands(table: &Table) -> Vec<String> {
         }
     }
     let mut brands: Vec<String> = items.into_iter().map(String::from).collect();
+    let listed = brands.clone();
     for seed in seeds {
-        if find_brand(&brands, &seed).is_none()
-            && table.columns.iter().any(|column| without_brand(&column.wording, &seed).is_some())
-        {
+        // A seed that heads columns under its own name is a brand, even if another's name is part of it.
+        let is_respelling = find_brand(&listed, &seed)
+            .is_some_and(|index| key(&listed[index]) == key(&seed) || !has_header(table, &seed));
+        if !is_respelling && table.columns.iter().any(|column| without_brand(&column.wording, &seed).is_some()) {
             brands.push(seed);
         }
     }
     brands
 }
 
+/// Whether a header ends with `brand`.
+fn has_header(table: &Table, brand: &str) -> bool {
+    let wanted = key(brand);
+    table.columns.iter().any(|column| key(&column.wording).ends_with(&wanted))
+}
+
 fn is_not_a_brand(item: &str) -> bool {
     let words = plain(item);
     is_no_brand(item)
-        || is_any(&words, "total|sum|text|comment|comments|time")
+        || is_any(&words, "total|sum|text|comment|comments|time|all of these|all of them|all of the above|any of these")
         || words.ends_with(" text")
         || words.contains("specify")
 }
@@ -106,7 +145,11 @@ fn answered_brands(table: &Table) -> Vec<String> {
             });
             answers.retain(|(text, _)| scale::yes_or_no(text).is_none() || text.len() == 1);
             answers.order_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
-            (2..150).contains(&answers.len()).then(|| answers.into_iter().map(|(text, _)| text).collect())
+            if (2..150).contains(&answers.len()) {
+                Some(answers.into_iter().map(|(text, _)| text).collect())
+            } else {
+                None
+            }
         })
         .collect();
     let mut mentions: BTreeMap<&str, usize> = candidates.iter().flatten().map(|&answer| (answer, 0)).collect();
@@ -165,6 +208,9 @@ pub fn by_brand<'a>(columns: impl Iterator<Item = &'a Column>, brands: &[String]
             matches.max_by_key(|(_, brand)| brand.len())
         };
         let alike = || split(&column.wording).and_then(|(stem, item)| Some((stem, &brands[find_brand(brands, item)?])));
+        if split(&column.wording).is_some_and(|(_, item)| is_no_brand(item)) && exact.is_none() {
+            return None;
+        }
         exact.or_else(loose).or_else(alike).map(|(stem, brand)| (column, stem, brand.as_str()))
     }))
 }
@@ -173,6 +219,14 @@ pub fn by_brand<'a>(columns: impl Iterator<Item = &'a Column>, brands: &[String]
 pub fn by_item<'a>(columns: impl Iterator<Item = &'a Column>) -> Vec<Grid<'a>> {
     let mut grids =
         gather(columns.filter_map(|column| split(&column.wording).map(|(stem, item)| (column, stem, item))));
+    grids.retain(|grid| grid.columns.len() > 1);
+    grids
+}
+
+/// The grids of two or more columns whose headers are codes.
+pub fn by_code<'a>(columns: impl Iterator<Item = &'a Column>) -> Vec<Grid<'a>> {
+    let mut grids =
+        gather(columns.filter_map(|column| split_code(&column.wording).map(|(stem, item)| (column, stem, item))));
     grids.retain(|grid| grid.columns.len() > 1);
     grids
 }

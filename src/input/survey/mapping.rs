@@ -28,6 +28,31 @@ pub struct SurveyMapping {
     pub keep_unfinished: bool,
     pub leave_out_straight_liners: bool,
     pub leave_out_extreme_spenders: bool,
+    /// What to do if a driver is rated on two scales. If this is left out, that is asked.
+    pub mixed_scales: Option<MixedScales>,
+    /// What to do if a few respondents' weights outweigh the rest. If this is left out, that is asked.
+    pub outlying_weights: Option<Outliers>,
+    /// The same, for their yearly spend.
+    pub outlying_spenders: Option<Outliers>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum MixedScales {
+    /// Puts the longer scale onto the shorter, end to end.
+    Rescale,
+    Keep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum Outliers {
+    /// Gives them the median weight, or the average frequency and spend.
+    Typical,
+    LeaveOut,
+    Keep,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +70,15 @@ pub struct SurveyColumn {
     /// The period that a frequency (by default a year) or a spend (by default one purchase) refers to.
     #[serde(default)]
     pub per: Option<Period>,
+    /// How many of those periods it covers, if not one: 3 for "in the past three months".
+    #[serde(default)]
+    pub periods: Option<f64>,
+    /// For a frequency: whether it is one of several columns that add up to it, such as the visits to each brand.
+    #[serde(default)]
+    pub summed: bool,
+    /// For a weight: that it is a sampling weight, although it looks like what people weigh.
+    #[serde(default)]
+    pub confirmed: bool,
     /// The number that a label or code stands for, or null for no answer. Frequencies here are per year.
     #[serde(default)]
     pub values: BTreeMap<String, Option<f64>>,
@@ -99,7 +133,22 @@ impl HasDecimalMark for SurveyMapping {
 
 impl SurveyColumn {
     pub fn new(column: &str, role: SurveyRole) -> Self {
-        Self { column: column.into(), role, driver: None, brand: None, per: None, values: BTreeMap::new() }
+        Self {
+            column: column.into(),
+            role,
+            driver: None,
+            brand: None,
+            per: None,
+            periods: None,
+            summed: false,
+            confirmed: false,
+            values: BTreeMap::new(),
+        }
+    }
+
+    /// How many times the span that it covers goes into a year, if it names one.
+    pub fn times_a_year(&self) -> Option<f64> {
+        self.per.map(|per| per.in_a_year() / self.periods.unwrap_or(1.0))
     }
 
     /// The driver that it rates, which is named after the column unless a name was given.

@@ -1,21 +1,39 @@
-//! A table into a checked [`Survey`]: propose a mapping, complete it, ask about what is in doubt, then read.
+//! A table into a checked [`Survey`]: tidy its layout, propose a mapping, complete it, ask about what is in doubt,
+//! then read.
 
+mod account;
+mod amounts;
+mod backwards;
 mod brands;
+mod codes;
 mod detect;
 mod doubts;
+mod expanded;
 mod grids;
+mod items;
+mod layout;
+mod liking;
+mod lists;
 mod mapping;
+mod outliers;
 pub mod outline;
 mod read;
+mod roles;
+mod scales;
 mod screen;
+mod segments;
+mod stored;
+mod unrated;
 mod values;
+mod weights;
 
-pub use mapping::{SurveyColumn, SurveyMapping, SurveyRole};
+pub use mapping::{MixedScales, Outliers, SurveyColumn, SurveyMapping, SurveyRole};
 pub use screen::is_screening;
+pub use stored::stored;
 
 use super::Table;
 use super::reading::Reading;
-use crate::problem::Result;
+use crate::problem::{Result, refuse};
 use serde::{Deserialize, Serialize};
 
 /// A survey that is ready to fit. Only [`read`] makes one.
@@ -46,6 +64,8 @@ pub struct Segment {
 pub struct Respondent {
     /// From the respondent column, or else the row's number.
     pub name: String,
+    /// From 1, in the file's order. It stands for the name in projects and reports.
+    pub serial: u32,
     /// A bit for each of the survey's segments.
     pub segments: u64,
     /// Above 0.
@@ -62,19 +82,36 @@ pub type SurveyReading = Reading<SurveyMapping>;
 
 /// What was understood of `table`, and the survey if nothing stands in its way.
 pub fn read(table: &Table, mapping: &SurveyMapping) -> (SurveyReading, Result<Survey>) {
-    let mut reading = Reading::new(table, mapping.clone());
-    if mapping.columns.is_empty() {
+    let tidied = layout::tidied(table, mapping);
+    let tidy = tidied.as_ref().unwrap_or(table);
+    let mut reading = Reading::new(tidy, mapping.clone());
+    reading.preview.rows = table.rows();
+    let survey = read_tidy(tidy, &mut reading);
+    (reading, survey.map_err(|refusal| refusal.in_file(&table.file)))
+}
+
+fn read_tidy(table: &Table, reading: &mut SurveyReading) -> Result<Survey> {
+    if table.rows() == 0 && !table.cautions.is_empty() {
+        return refuse(
+            format!("no respondents are left. {}", table.cautions.join(" ")),
+            "keep previews and unfinished answers (mapping.keepUnfinished), or export the finished ones",
+        );
+    }
+    if reading.mapping.columns.is_empty() {
         reading.mapping.columns = detect::columns(table);
     }
     reading.is_plain = detect::is_plain(&reading.mapping.columns);
-    let survey = values::complete(table, &mut reading.mapping.columns).and_then(|()| {
-        let brands = brands::Brands::new(table, &mut reading)?;
-        doubts::ask(table, &brands, &mut reading)?;
-        reading.settled()?;
-        read::survey(table, &brands, &mut reading)
-    });
-    (reading, survey.map_err(|refusal| refusal.in_file(&table.file)))
+    reading.notes.extend(segments::unused(table, &reading.mapping)?.into_iter().map(segments::unused_note));
+    values::complete(table, &mut reading.mapping.columns)?;
+    let brands = brands::Brands::new(table, reading)?;
+    let stretches = doubts::ask(table, &brands, reading)?;
+    reading.settled()?;
+    account::of_mapping(table, reading)?;
+    read::survey(table, &brands, &stretches, reading)
 }
+
+/// Fewer respondents than this gave an answer that may be their own words, and not the questionnaire's.
+const FEWEST_ALIKE: usize = 3;
 
 /// A driver named `Quality > Leg room` is a sub-driver: Leg room explains Quality, and not choice.
 pub fn parent_and_child(driver: &str) -> Option<(&str, &str)> {

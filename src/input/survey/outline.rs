@@ -1,7 +1,9 @@
 //! A survey's columns gathered into the questions that a person sees, and the edits made to a whole question.
 
-use super::grids::split;
+use super::grids::{brand_name, is_last_brand, split, split_code};
 use super::{SurveyColumn, SurveyMapping, SurveyReading, SurveyRole as Role};
+use crate::input::cell::number::{self, DecimalMark};
+use crate::input::cell::scale;
 use crate::order::Order;
 use std::collections::BTreeMap;
 
@@ -17,6 +19,11 @@ pub struct Question {
     pub entries: Vec<SurveyColumn>,
 }
 
+/// A header's question and item, whether it is worded or coded.
+fn parts(wording: &str) -> Option<(&str, &str)> {
+    split(wording).or_else(|| split_code(wording))
+}
+
 impl SurveyReading {
     pub fn outline(&self) -> Vec<Question> {
         let entries: BTreeMap<&str, &SurveyColumn> =
@@ -24,11 +31,12 @@ impl SurveyReading {
         let (mut questions, mut places) = (Vec::<Question>::new(), BTreeMap::new());
         for (index, column) in self.preview.columns.iter().enumerate() {
             let (entry, stem) =
-                (entries.get(column.name.as_str()).copied(), split(&column.wording).map(|(stem, _)| stem));
+                (entries.get(column.name.as_str()).copied(), parts(&column.wording).map(|(stem, _)| stem));
             let role = entry.map(|entry| entry.role);
             let grid = match role {
                 Some(Role::Rating) => entry.map(SurveyColumn::driver_name),
                 Some(Role::Intention) => Some(""),
+                Some(Role::Frequency) if entry.is_some_and(|entry| entry.summed) => Some(""),
                 Some(_) => None,
                 None => stem,
             };
@@ -64,16 +72,25 @@ impl SurveyReading {
         let is_long = mapping.has(Role::RatedBrand);
         for (index, column) in columns().enumerate() {
             let (stem, item) =
-                split(&column.wording).filter(|_| !is_long).unwrap_or((&column.wording, &column.wording));
+                parts(&column.wording).filter(|_| !is_long).unwrap_or((&column.wording, &column.wording));
             let known = question.entries.get(index).and_then(|entry| entry.brand.clone());
-            let driver = if role == Role::Relationship && !super::grids::is_last_brand(item) { item } else { stem };
+            let brand = known.or_else(|| self.brand_of_item(item)).unwrap_or_else(|| brand_name(item));
+            let driver = if role == Role::Relationship && !is_last_brand(item) { item } else { stem };
             mapping.columns.push(SurveyColumn {
                 driver: role.has_driver().then(|| driver.into()),
-                brand: (role.has_brand() && !is_long).then(|| known.unwrap_or(item.into())),
+                brand: Some(brand).filter(|_| role.has_brand() && !is_long),
+                summed: role == Role::Frequency && question.columns.len() > 1,
                 ..SurveyColumn::new(&column.name, role)
             });
         }
         mapping
+    }
+
+    /// The brand that the same item stands for in another grid.
+    fn brand_of_item(&self, item: &str) -> Option<String> {
+        let is_alike = |wording: &str| parts(wording).is_some_and(|(_, other)| other == item);
+        let mut alike = self.preview.columns.iter().filter(|column| is_alike(&column.wording));
+        alike.find_map(|column| self.mapping.columns.iter().find(|entry| entry.column == column.name)?.brand.clone())
     }
 
     /// The brands that have columns of their own, and any that answers count as.
@@ -108,13 +125,13 @@ impl SurveyReading {
             .entries
             .first()
             .filter(|entry| entry.role == Role::Frequency)
-            .and_then(|entry| entry.per)
-            .map_or(1.0, |per| per.in_a_year());
+            .and_then(SurveyColumn::times_a_year)
+            .unwrap_or(1.0);
         for answers in question.columns.iter().map(|&index| &self.preview.columns[index].answers) {
             for answer in answers {
-                let number = crate::input::cell::number::parse(answer).map(|number| {
-                    number.under(self.mapping.decimal_mark.unwrap_or(crate::input::cell::number::DecimalMark::Point))
-                });
+                let mark = self.mapping.decimal_mark.unwrap_or(DecimalMark::Point);
+                let code = scale::code_number(answer).filter(|_| question.role.is_some_and(Role::has_driver));
+                let number = number::parse(answer).map(|number| number.under(mark)).or(code);
                 if number.is_none() || answers.len() <= 12 {
                     labels.entry(answer.clone()).or_insert(number.map(|number| number * rate));
                 }

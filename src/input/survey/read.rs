@@ -1,28 +1,27 @@
 //! Reading the mapped columns into a [`Survey`], with every bad cell reported.
 
-use super::brands::{Brands, flag, is_flag};
-use super::{Respondent, Segment, Survey, SurveyColumn, SurveyReading, SurveyRole as Role, screen};
-use crate::input::cell::is_missing;
+use super::brands::{Brands, flag, is_flag, is_no_brand};
+use super::scales::Stretch;
+use super::{Respondent, Survey, SurveyColumn, SurveyReading, SurveyRole as Role};
+use super::{account, outliers, roles, screen, segments, unrated};
+use crate::input::cell::scale;
 use crate::input::file::{Column, Table};
 use crate::input::limits;
-use crate::input::people::People;
-use crate::input::words::{self, counted, key};
-use crate::order::Order;
-use crate::problem::{Problem, Refusal, Result, quoted, refuse};
+use crate::input::words::{self, counted};
+use crate::problem::{Problem, Refusal, Result, refuse};
 use crate::stats::weighted_mean;
-use std::collections::BTreeMap;
 
 /// Ten a day. Each purchase is a step of the lifetime sum.
 const MOST_PURCHASES_A_YEAR: f64 = 3_650.0;
 
-const MOST_SEGMENTS: usize = 20;
-
 struct Reader<'a> {
     table: &'a Table,
     brands: &'a Brands,
+    stretches: &'a [Stretch],
     reading: &'a mut SurveyReading,
     rows: Vec<Row>,
-    people: usize,
+    /// Each respondent's first row in the table.
+    first_rows: Vec<usize>,
     bad_cells: Refusal,
 }
 
@@ -34,44 +33,55 @@ struct Row {
     brand: Option<usize>,
 }
 
-pub fn survey(table: &Table, brands: &Brands, reading: &mut SurveyReading) -> Result<Survey> {
+pub fn survey(table: &Table, brands: &Brands, stretches: &[Stretch], reading: &mut SurveyReading) -> Result<Survey> {
     let mapping = reading.mapping.clone();
-    check_roles(&mapping.columns, mapping.has(Role::RatedBrand))?;
+    roles::check(&mapping.columns, mapping.has(Role::RatedBrand))?;
     let names = |role| {
         let mut names: Vec<String> = Vec::new();
         for name in mapping.with_role(role).map(SurveyColumn::driver_name) {
-            names.extend(words::position(&names, name).is_none().then(|| name.into()));
+            if words::position(&names, name).is_none() {
+                names.push(name.into());
+            }
         }
         names
     };
     let (drivers, relationship_drivers) = (names(Role::Rating), names(Role::Relationship));
     limits::DRIVERS.check(drivers.len() + relationship_drivers.len())?;
-    let mut reader = Reader::new(table, brands, reading)?;
+    let mut reader = Reader::new(table, brands, stretches, reading)?;
     let width = brands.names.len();
-    limits::RESPONDENTS.check(reader.people)?;
-    limits::RATINGS.check(reader.people.saturating_mul(width * (drivers.len() + relationship_drivers.len())))?;
+    limits::RESPONDENTS.check(reader.first_rows.len())?;
+    limits::RATINGS
+        .check(reader.first_rows.len().saturating_mul(width * (drivers.len() + relationship_drivers.len())))?;
 
     let driver_of = |names: &[String], mapped: &SurveyColumn| words::position(names, mapped.driver_name()).unwrap_or(0);
     let ratings = reader.numbers(Role::Rating, drivers.len(), |mapped| driver_of(&drivers, mapped))?;
     let relationship_ratings = reader
         .numbers(Role::Relationship, relationship_drivers.len(), |mapped| driver_of(&relationship_drivers, mapped))?;
     let mut intentions = reader.numbers(Role::Intention, 1, |_| 0)?;
-    let [weights, frequencies, spends] =
-        [Role::Weight, Role::Frequency, Role::Spend].map(|role| reader.numbers(role, 1, |_| 0));
-    let (weights, frequencies, spends) = (weights?, frequencies?, spends?);
+    let weights = reader.numbers(Role::Weight, 1, |_| 0)?;
+    let frequencies = reader.frequencies()?;
+    let spends = reader.numbers(Role::Spend, 1, |_| 0)?;
     let (last, next) = (reader.brand(Role::LastBrand)?, reader.brand(Role::NextBrand)?);
-    let (labels, (segments, memberships)) = (reader.names()?, reader.segments()?);
-    reader.bad_cells.into_result()?;
+    let labels = reader.names()?;
+    let (segments, segments_of_row) = segments::read(table, &mapping)?;
+    let mut memberships = vec![0; labels.len()];
+    reader.rows.iter().for_each(|row| memberships[row.person] |= segments_of_row[row.index]);
+    let Reader { bad_cells, first_rows, .. } = reader;
+    bad_cells.into_result()?;
+    if rate_one_brand_each(&ratings, width, drivers.len()) {
+        return Err(unrated::own_brand_only().into());
+    }
 
     let uneven = scale_to_one(&mut intentions, width);
-    let spend_period = mapping.with_role(Role::Spend).find_map(|mapped| mapped.per);
+    let spend_period = mapping.with_role(Role::Spend).find_map(SurveyColumn::times_a_year);
     let assumed = |role, value: Option<f64>| value.filter(|_| !mapping.has(role));
     let respondent = |(person, name): (usize, String)| {
         let purchases_per_year = assumed(Role::Frequency, mapping.purchases_per_year).unwrap_or(frequencies[person]);
-        let to_purchase = spend_period
-            .map_or(1.0, |per| if purchases_per_year == 0.0 { 0.0 } else { per.in_a_year() / purchases_per_year });
+        let to_purchase =
+            spend_period.map_or(1.0, |times| if purchases_per_year == 0.0 { 0.0 } else { times / purchases_per_year });
         Respondent {
             name,
+            serial: person as u32 + 1,
             segments: memberships[person],
             weight: if mapping.has(Role::Weight) { weights[person] } else { 1.0 },
             last_brand: last[person],
@@ -95,111 +105,100 @@ pub fn survey(table: &Table, brands: &Brands, reading: &mut SurveyReading) -> Re
     screen::screen(&mut survey, mapping.has(Role::LastBrand), reading);
     if survey.respondents.is_empty() {
         return refuse(
-            format!("no respondents are left. {}", reading.notes.join(" ")),
+            format!("no respondents are left. {}", reading.cautions.join(" ")),
             "check the columns' roles, and who is left out",
         );
     }
+    outliers::settle(table, &first_rows, &mut survey, reading)?;
     if uneven > 0 {
-        reading
-            .notes
-            .push(format!("Scaled the intentions of {}, which did not add up to 100%.", counted(uneven, "respondent")));
+        let who = counted(uneven, "respondent");
+        reading.notes.push(format!("Scaled the intentions of {who}, which did not add up to 100%."));
     }
     fill_gaps(&mut survey, reading)?;
     Ok(survey)
 }
 
-fn check_roles(columns: &[SurveyColumn], is_long: bool) -> Result<()> {
-    let mut seen = BTreeMap::new();
-    let mut refusal = Refusal::default();
-    let has = |role| columns.iter().any(|column| column.role == role);
-    for mapped in columns {
-        let mut fault = |fault: String, hint: &str| refusal.add(|| Problem::new(fault, hint).in_column(&mapped.column));
-        let driver = mapped.role.has_driver().then(|| key(mapped.driver_name()));
-        if mapped.role.has_brand() && mapped.brand.is_none() && !is_long {
-            fault("this column has no brand".into(), "say which brand it is about");
-        } else if mapped.role == Role::Relationship && !has(Role::LastBrand) {
-            fault(
-                "a relationship driver rates the last brand, and there is no last brand".into(),
-                "choose the last brand's column, or leave this one out",
-            );
-        } else if mapped.role == Role::RatedBrand && !has(Role::Respondent) {
-            fault(
-                "a row per brand needs a column that tells respondents apart".into(),
-                "give one the role of respondent",
-            );
-        } else if driver.as_deref() == Some("inertia") {
-            fault(
-                "\"Inertia\" is the model's own name for having been bought last".into(),
-                "give this driver another name",
-            );
-        } else if mapped.values.values().flatten().any(|value| !value.is_finite() || value.abs() > 1e100) {
-            fault("one of this column's values is not a number".into(), "give each label a number, or none");
-        } else if !matches!(mapped.role, Role::LastBrand | Role::NextBrand | Role::Segment)
-            && let Some(other) = seen.insert((mapped.role, driver, mapped.brand.as_deref().map(key)), &mapped.column)
-        {
-            fault(
-                format!("this column has the same role as {}", quoted(other)),
-                "leave one of them out, or rename its driver",
-            );
-        }
+/// Whether nearly everyone who gave ratings gave them to one brand, so that there is nothing to compare it with.
+fn rate_one_brand_each(ratings: &[f64], brands: usize, drivers: usize) -> bool {
+    let is_rated = |ratings: &&[f64]| ratings.iter().any(|rating| !rating.is_nan());
+    let rated = ratings.chunks_exact(brands * drivers).map(|own| own.chunks_exact(drivers).filter(is_rated).count());
+    let (mut one, mut several) = (0, 0);
+    for count in rated {
+        one += usize::from(count == 1);
+        several += usize::from(count > 1);
     }
-    for (_, name) in seen.iter().filter(|((role, driver, _), _)| {
-        *role == Role::Relationship && seen.keys().any(|(role, other, _)| *role == Role::Rating && other == driver)
-    }) {
-        refusal.add(|| {
-            Problem::new("this relationship driver has the name of a rated driver", "give it another name")
-                .in_column(name)
-        });
-    }
-    refusal.into_result()
+    one > 50 * several
 }
 
 impl<'a> Reader<'a> {
-    fn new(table: &'a Table, brands: &'a Brands, reading: &'a mut SurveyReading) -> Result<Self> {
-        let finished = screen::finished_rows(table, reading);
-        let indices = (0..table.rows()).filter(|&index| finished[index]);
+    fn new(
+        table: &'a Table,
+        brands: &'a Brands,
+        stretches: &'a [Stretch],
+        reading: &'a mut SurveyReading,
+    ) -> Result<Self> {
         let column =
             |role| reading.mapping.with_role(role).next().map(|mapped| table.column(&mapped.column)).transpose();
         let mut bad_cells = Refusal::default();
-        let (rows, people) = if let (Some(id), Some(rated)) = (column(Role::Respondent)?, column(Role::RatedBrand)?) {
-            let brand_of = rated.lookup(|text| brands.of(text));
-            let (mut person_of, mut rows_seen, mut rows) = (vec![None; id.counts.len()], Vec::<u64>::new(), Vec::new());
-            for index in indices {
-                let (code, brand) = (id.cells.codes[index] as usize, brand_of[rated.cells.codes[index] as usize]);
-                let Some(bit) = brand.filter(|_| code != 0).map(|brand| 1 << brand) else {
-                    bad_cells.add(|| {
-                        table.fault(
-                            if code == 0 { id } else { rated },
-                            index,
-                            "cannot be used here",
-                            "every row needs its respondent and its brand",
-                        )
-                    });
-                    continue;
-                };
-                let person = *person_of[code].get_or_insert(rows_seen.len());
-                rows_seen.resize(rows_seen.len().max(person + 1), 0);
-                if rows_seen[person] & bit != 0 {
-                    bad_cells.add(|| {
-                        table.fault(
-                            rated,
-                            index,
-                            "has a second row for this respondent",
-                            "keep one row for each respondent and brand",
-                        )
-                    });
-                }
-                rows_seen[person] |= bit;
-                rows.push(Row { index, person, brand });
-            }
-            (rows, rows_seen.len())
-        } else {
-            let rows: Vec<Row> =
-                indices.enumerate().map(|(person, index)| Row { index, person, brand: None }).collect();
-            let people = rows.len();
-            (rows, people)
+        let (Some(id), Some(rated)) = (column(Role::Respondent)?, column(Role::RatedBrand)?) else {
+            let rows = (0..table.rows()).map(|index| Row { index, person: index, brand: None }).collect();
+            return Ok(Self {
+                table,
+                brands,
+                stretches,
+                reading,
+                rows,
+                first_rows: (0..table.rows()).collect(),
+                bad_cells,
+            });
         };
-        Ok(Self { table, brands, reading, rows, people, bad_cells })
+        let brand_of = rated.lookup(|text| brands.of(text));
+        let is_no_row = rated.lookup(|text| !text.is_empty() && is_no_brand(text));
+        let mut person_of = vec![None; id.counts.len()];
+        let (mut rows, mut first_rows) = (Vec::new(), Vec::new());
+        // A bit for each brand that a respondent has a row for.
+        let mut brands_seen: Vec<u64> = Vec::new();
+        for index in 0..table.rows() {
+            let (code, rated_code) = (id.cells.codes[index] as usize, rated.cells.codes[index] as usize);
+            let person = *person_of[code].get_or_insert(first_rows.len());
+            if person == first_rows.len() {
+                first_rows.push(index);
+                brands_seen.push(0);
+            }
+            if is_no_row[rated_code] {
+                continue;
+            }
+            let Some(brand) = brand_of[rated_code].filter(|_| code != 0) else {
+                let (column, hint) =
+                    (if code == 0 { id } else { rated }, "every row needs its respondent and its brand");
+                bad_cells.add(|| table.fault(column, index, "cannot be used here", hint));
+                continue;
+            };
+            if brands_seen[person] & 1 << brand != 0 {
+                let hint = "keep one row for each respondent and brand";
+                bad_cells.add(|| table.fault(rated, index, "has a second row for this respondent", hint));
+            }
+            brands_seen[person] |= 1 << brand;
+            rows.push(Row { index, person, brand: Some(brand) });
+        }
+        Ok(Self { table, brands, stretches, reading, rows, first_rows, bad_cells })
+    }
+
+    /// Each respondent's purchases a year, over all the columns that add up to them.
+    fn frequencies(&mut self) -> Result<Vec<f64>> {
+        let names: Vec<String> =
+            self.reading.mapping.with_role(Role::Frequency).map(|mapped| mapped.column.clone()).collect();
+        let slots = names.len().max(1);
+        let slot_of = |mapped: &SurveyColumn| names.iter().position(|name| *name == mapped.column).unwrap_or(0);
+        let parts = self.numbers(Role::Frequency, slots, slot_of)?;
+        let sum = |parts: &[f64]| parts.iter().copied().filter(|part| !part.is_nan()).reduce(|sum, part| sum + part);
+        let sums: Vec<f64> = parts.chunks_exact(slots).map(|parts| sum(parts).unwrap_or(f64::NAN)).collect();
+        if let Some(person) = sums.iter().position(|&sum| sum > MOST_PURCHASES_A_YEAR) {
+            let problem =
+                Problem::new("this row adds up to more than ten purchases a day", "correct it, or leave it empty");
+            self.bad_cells.add(|| problem.in_row(self.table.row_numbers[self.first_rows[person]]).in_column(&names[0]));
+        }
+        Ok(sums)
     }
 
     /// A role's answers by respondent, brand (if it has one) and slot; NaN where there is none.
@@ -209,14 +208,17 @@ impl<'a> Reader<'a> {
         for mapped in self.reading.mapping.clone().with_role(role) {
             let column = self.table.column(&mapped.column)?;
             let brand = mapped.brand.as_deref().and_then(|brand| self.brands.of(brand));
-            columns.push((column, self.values(mapped, column)?, brand, slot_of(mapped)));
+            let stretch = self.stretches.iter().find(|stretch| stretch.covers(column));
+            columns.push((column, self.values(mapped, column)?, stretch, brand, slot_of(mapped)));
         }
-        let mut numbers = vec![f64::NAN; self.people * width * slots];
+        let mut numbers = vec![f64::NAN; self.first_rows.len() * width * slots];
         for row in &self.rows {
-            for (column, values, brand, slot) in &columns {
+            for (column, values, stretch, brand, slot) in &columns {
                 let brand = if role.has_brand() { brand.or(row.brand).unwrap_or(0) } else { 0 };
                 let target = &mut numbers[(row.person * width + brand) * slots + slot];
-                let (fault, hint) = match values[column.cells.codes[row.index] as usize] {
+                let value = values[column.cells.codes[row.index] as usize];
+                let value = value.map(|value| stretch.map_or(value, |stretch| stretch.applied(row.index, value)));
+                let (fault, hint) = match value {
                     Ok(value) if target.is_nan() => {
                         *target = value;
                         continue;
@@ -237,9 +239,10 @@ impl<'a> Reader<'a> {
         mapped: &SurveyColumn,
         column: &Column,
     ) -> Result<Vec<Result<f64, &'static (&'static str, &'static str)>>> {
-        let rate = mapped.per.filter(|_| mapped.role == Role::Frequency).map_or(1.0, |per| per.in_a_year());
+        let rate = mapped.times_a_year().filter(|_| mapped.role == Role::Frequency).unwrap_or(1.0);
         let numbers = self.reading.numbers(self.table, column)?;
         let value = |(text, number): (&str, Option<f64>)| {
+            let number = number.or_else(|| scale::code_number(text).filter(|_| mapped.role.has_driver()));
             let value = match (mapped.values.get(text), number) {
                 (Some(given), _) => given.unwrap_or(f64::NAN),
                 (None, Some(number)) => number * rate,
@@ -268,68 +271,21 @@ impl<'a> Reader<'a> {
     }
 
     fn names(&self) -> Result<Vec<String>> {
-        let column = self
-            .reading
-            .mapping
-            .with_role(Role::Respondent)
-            .next()
-            .map(|mapped| self.table.column(&mapped.column))
-            .transpose()?;
-        let people = column.map(|column| (column, People::new(self.table, column)));
-        let mut names = vec![String::new(); self.people];
-        for row in &self.rows {
-            let given = people
-                .as_ref()
-                .map(|(column, people)| people.name(column.cells.codes[row.index]))
-                .filter(|name| !name.is_empty());
-            names[row.person] =
-                given.map_or_else(|| format!("Row {}", self.table.row_numbers[row.index]), String::from);
-        }
-        Ok(names)
-    }
-
-    /// The segments, and each respondent's as bits.
-    fn segments(&mut self) -> Result<(Vec<Segment>, Vec<u64>)> {
-        let (mut segments, mut memberships) = (Vec::<Segment>::new(), vec![0; self.people]);
-        let mapped: Vec<SurveyColumn> = self.reading.mapping.with_role(Role::Segment).cloned().collect();
-        for column in &mapped {
-            let column = self.table.column(&column.column)?;
-            let mut answers: Vec<(&str, usize)> =
-                column.answers().filter(|(text, _)| !is_missing(text)).take(4 * MOST_SEGMENTS).collect();
-            answers.order_by_key(|&(text, count)| (text.parse::<i64>().ok(), key(text), std::cmp::Reverse(count)));
-            answers.dedup_by_key(|(text, _)| key(text));
-            if answers.len() > MOST_SEGMENTS || segments.len() + answers.len() > u64::BITS as usize {
-                self.reading.notes.push(format!(
-                    "Did not use {} for segments, because it has too many different answers.",
-                    quoted(&column.name)
-                ));
-                continue;
-            }
-            let bits = column.lookup(|text| {
-                answers
-                    .iter()
-                    .position(|(other, _)| key(other) == key(text))
-                    .map_or(0, |index| 1 << (segments.len() + index))
-            });
-            self.rows.iter().for_each(|row| memberships[row.person] |= bits[column.cells.codes[row.index] as usize]);
-            let name = |text: &str| {
-                if mapped.len() > 1 || text.parse::<f64>().is_ok() {
-                    format!("{} {text}", column.name)
-                } else {
-                    text.into()
-                }
-            };
-            segments.extend(answers.iter().map(|(text, _)| Segment { column: column.name.clone(), name: name(text) }));
-        }
-        Ok((segments, memberships))
+        let mapped = self.reading.mapping.with_role(Role::Respondent).next();
+        let ids = mapped.map(|mapped| self.table.column(&mapped.column)).transpose()?;
+        let name = |&row: &usize| match ids.map_or("", |ids| ids.cells.at(row)) {
+            "" => format!("Row {}", self.table.row_numbers[row]),
+            id => id.into(),
+        };
+        Ok(self.first_rows.iter().map(name).collect())
     }
 
     fn brand(&mut self, role: Role) -> Result<Vec<Option<usize>>> {
-        let mut named = vec![None; self.people];
+        let mut named = vec![None; self.first_rows.len()];
         for mapped in self.reading.mapping.with_role(role) {
             let column = self.table.column(&mapped.column)?;
             let (brands, flags) = (column.lookup(|text| self.brands.of(text)), column.lookup(flag));
-            let (marks_rows, mut here) = (is_flag(column), vec![None; self.people]);
+            let (marks_rows, mut here) = (is_flag(column), vec![None; self.first_rows.len()]);
             for row in &self.rows {
                 let code = column.cells.codes[row.index] as usize;
                 let Some(brand) = row.brand.filter(|_| marks_rows && flags[code] == Some(true)).or(brands[code]) else {
@@ -380,19 +336,23 @@ fn fill_gaps(survey: &mut Survey, reading: &mut SurveyReading) -> Result<()> {
         };
         let gaps =
             survey.respondents.iter_mut().map(field).filter(|value| value.is_nan()).map(|value| *value = mean).count();
-        if gaps > 0 {
-            reading.notes.push(format!("Gave {} with no {what} the average, {mean:.1}.", counted(gaps, "respondent")));
-        }
+        let gave = format!("Gave {} with no {what} the average, {mean:.1}.", counted(gaps, "respondent"));
+        account::tell(reading, gaps, survey.respondents.len(), gave);
     }
     let idle = survey.respondents.iter().filter(|person| person.purchases_per_year == 0.0).count();
-    if idle > 0 {
-        reading.notes.push(format!("Gave no lifetime value to {} who never buy.", counted(idle, "respondent")));
+    let gave = format!("Gave no lifetime value to {} who never buy.", counted(idle, "respondent"));
+    account::tell(reading, idle, survey.respondents.len(), gave);
+
+    // A brand without ratings, such as Other, has none to miss.
+    let (width, drivers) = (survey.brands.len(), survey.drivers.len());
+    let mut gaps = vec![0; width];
+    for (cell, ratings) in survey.ratings.chunks_exact(drivers).enumerate() {
+        gaps[cell % width] += ratings.iter().filter(|rating| rating.is_nan()).count();
     }
-    let unrated = survey.ratings.iter().chain(&survey.relationship_ratings).filter(|rating| rating.is_nan()).count();
-    if unrated > 0 {
-        reading
-            .notes
-            .push(format!("Filled {} with the average for that driver and brand.", counted(unrated, "missing rating")));
-    }
+    let each = survey.respondents.len() * drivers;
+    gaps.retain(|&gaps| gaps < each);
+    let unrated = gaps.iter().sum::<usize>() + survey.relationship_ratings.iter().filter(|own| own.is_nan()).count();
+    let filled = format!("Filled {} with the average for that driver and brand.", counted(unrated, "missing rating"));
+    account::tell(reading, unrated, gaps.len() * each + survey.relationship_ratings.len(), filled);
     Ok(())
 }

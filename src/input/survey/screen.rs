@@ -1,6 +1,6 @@
 //! Which answers to leave out of a survey.
 
-use super::{Survey, SurveyReading};
+use super::{Survey, SurveyReading, account};
 use crate::input::file::Table;
 use crate::input::words::{counted, is_any, key, mentions, plain};
 
@@ -13,8 +13,9 @@ pub fn is_screening(name: &str) -> bool {
     [STATUS, FINISHED, SUBMITTED].iter().any(|names| is_any(&key(name), names))
 }
 
-/// Whether each row is a real, finished answer, as far as the survey tool's own columns tell.
-pub fn finished_rows(table: &Table, reading: &mut SurveyReading) -> Vec<bool> {
+/// The rows that are real, finished answers, as far as the survey tool's own columns tell, and what the rest were.
+pub fn finished_rows(table: &Table) -> (Vec<u32>, Vec<String>) {
+    let mut cautions = Vec::new();
     let mut kept = vec![true; table.rows()];
     let named = |names: &str| table.columns.iter().find(|column| is_any(&key(&column.name), names));
     let from_qualtrics = named(FINISHED).is_some();
@@ -27,31 +28,35 @@ pub fn finished_rows(table: &Table, reading: &mut SurveyReading) -> Vec<bool> {
         (SUBMITTED, &str::is_empty, "unfinished answer"),
     ];
     for (names, is_out, what) in rules {
-        let Some(column) = named(names).filter(|column| column.filled() > 0 && !reading.mapping.keep_unfinished) else {
+        let Some(column) = named(names).filter(|column| column.filled() > 0) else {
             continue;
         };
         let out = column.lookup(is_out);
         let rows = kept.iter_mut().zip(&column.cells.codes).filter(|(kept, code)| **kept && out[**code as usize]);
         let count = rows.map(|(kept, _)| *kept = false).count();
         if count > 0 {
-            reading.notes.push(format!("Left out {}.", counted(count, what)));
+            cautions.push(format!("Left out {}.", counted(count, what)));
         }
     }
-    kept
+    ((0..).zip(kept).filter(|(_, kept)| *kept).map(|(row, _)| row).collect(), cautions)
 }
 
 /// Leaves out the respondents that cannot be used, and those that the mapping asks to.
 pub fn screen(survey: &mut Survey, has_last_brand: bool, reading: &mut SurveyReading) {
     let (brands, people) = (survey.brands.len(), survey.respondents.len());
     let mut kept = vec![true; people];
+    let leaves_straight_liners = reading.mapping.leave_out_straight_liners;
+    let leaves_spenders = reading.mapping.leave_out_extreme_spenders;
     let mut rule = |applies: bool, why: &str, is_out: &dyn Fn(usize) -> bool| {
         let out: Vec<usize> = (0..people).filter(|&index| kept[index] && is_out(index)).collect();
         out.iter().for_each(|&index| kept[index] = !applies);
         let who = counted(out.len(), "respondent");
         match (out.len(), applies) {
             (0, _) => {}
-            (_, true) => reading.notes.push(format!("Left out {who} {why}.")),
-            (_, false) => reading.notes.push(format!("Kept {who} {why}; you can choose to leave them out.")),
+            (_, true) => reading.cautions.push(format!("Left out {who} {why}.")),
+            (count, false) => {
+                account::tell(reading, count, people, format!("Kept {who} {why}; you can choose to leave them out."))
+            }
         }
     };
     let (person, ratings) = (|index: usize| &survey.respondents[index], brands * survey.drivers.len());
@@ -65,12 +70,10 @@ pub fn screen(survey: &mut Survey, has_last_brand: bool, reading: &mut SurveyRea
         let mut given = survey.ratings[index * ratings..][..ratings].iter().filter(|rating| !rating.is_nan());
         given.next().is_some_and(|first| given.clone().all(|rating| rating == first) && given.count() >= 7)
     };
-    rule(reading.mapping.leave_out_straight_liners, "who gave every brand the same rating on everything", &is_straight);
+    rule(leaves_straight_liners, "who gave every brand the same rating on everything", &is_straight);
     let yearly = |index: usize| person(index).purchases_per_year * person(index).spend_per_purchase;
     let fence = far_out((0..people).map(yearly).filter(|&spend| spend > 0.0).collect());
-    rule(reading.mapping.leave_out_extreme_spenders, "whose yearly spend is far above everyone else's", &|index| {
-        yearly(index) > fence
-    });
+    rule(leaves_spenders, "whose yearly spend is far above everyone else's", &|index| yearly(index) > fence);
 
     keep(survey, &kept);
 }

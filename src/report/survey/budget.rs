@@ -1,9 +1,9 @@
 //! The Budget section: where to put the money.
 
-use super::basis;
+use super::{basis, cautions, is_unproven};
 use crate::report::*;
 use crate::survey::SurveyResult;
-use crate::survey::budget::{Budget, Rivalry, Split};
+use crate::survey::budget::{Budget, BudgetUse, Rivalry, Split};
 
 const SOURCE: &str = "Beyond the paper";
 const ROI: Format = Format::PercentChange(0);
@@ -16,7 +16,20 @@ pub fn section(result: &SurveyResult, writer: Writer) -> Section {
         };
     };
     let (own, Budget { best, optimum, planned, .. }) = (result.assumptions.own_brand, budget);
+    let is_doubtful = |own: &BudgetUse| is_unproven(result, &result.initiatives[own.initiative]);
+    let at_risk: f64 =
+        budget.uses.iter().zip(&best.spends).filter(|(own, _)| is_doubtful(own)).map(|(_, spend)| spend).sum();
+    let is_guess = budget.uses.iter().all(is_doubtful) || at_risk > best.spent / 2.0;
     let lead = match largest(budget.uses.iter().zip(&best.spends), |(_, spend)| **spend).filter(|_| best.spent > 0.0) {
+        _ if is_guess => format!(
+            "This survey cannot say how to split {}: {}",
+            writer.money(best.budget),
+            if best.spent > 0.0 {
+                "the split below rests mostly on effects that may be noise."
+            } else {
+                "none of these initiatives has a clear effect."
+            }
+        ),
         Some(_) if best.equity_change < best.spent => format!(
             "Spending {} loses money: at best it adds {} of equity. {}",
             writer.money(best.spent),
@@ -51,7 +64,7 @@ pub fn section(result: &SurveyResult, writer: Writer) -> Section {
             format!("for a net gain of {}", gain(optimum)),
         ),
     ];
-    let mut cautions: Vec<String> = placeholder_note(&result.placeholders).into_iter().collect();
+    let mut cautions = cautions(result);
     cautions.extend(budget.uses.iter().any(|own| own.is_placeholder).then(|| "Some response curves are placeholders, on which twice the money buys half as much again. Give your own judgements below.".into()));
     cautions.extend((best.budget > budget.total).then(|| {
         format!(
@@ -163,7 +176,7 @@ fn rivalry(budget: &Budget, own: usize) -> Exhibit {
             show(best.roi_if_matched)
         )
     });
-    let text = "Rivals answer with the initiatives that you entered for their brands, or match yours shift for shift. The gain is measured from today's equity. When all match, what is left is the effect on loyalty and on margin.";
+    let text = "Rivals answer with the initiatives that you entered for their brands, or match yours shift for shift. The gain is measured from today's equity. When all match, what is left is the effect on your own customers and on margin.";
     let method = Method::new(text, SOURCE).formula(format!(
         r"ROI = \frac{{CE(\delta_{{\text{{own}}}}, \delta_{{\text{{rivals}}}}) - CE(0, 0) - E}}{{E}}, \quad E = {}",
         tex(budget.best.spent)

@@ -22,7 +22,7 @@ const METHODS: [&str; 6] = [
     "The random-coefficients logit lets each component's coefficient vary normally between people, over 40 Halton draws. The verdict is McFadden and Train's score test for such variation.",
     "A multinomial probit with independent errors is set against one with a free covariance, by the GHK simulator. The verdict is a robust score test of independence. A lower AIC is better. It needs three to eight brands.",
     "The sample is cut at random into three parts, and the model is fitted to each two. It is unstable if the drivers' effects swing by more than half their size.",
-    "Each third of the sample is predicted from the other two, and so is it by a model that knows only the brands and the last one bought. A paired test compares their log-likelihoods.",
+    "Each third of the sample is predicted from the other two, and so is it by a model that knows all but the ratings. A paired test compares their log-likelihoods.",
 ];
 
 pub fn section(result: &SurveyResult) -> Section {
@@ -54,7 +54,7 @@ pub fn section(result: &SurveyResult) -> Section {
         Some(_) => "Passed",
     };
     let verdicts = (0..CHECKS.len()).map(|index| {
-        checks.get(index).and_then(Option::as_ref).map_or(String::new(), |check| verdict(index, check, has_constants))
+        checks.get(index).and_then(Option::as_ref).map_or(String::new(), |check| verdict(result, index, check))
     });
     let table = Table::new("Check", CHECKS)
         .text("Question", QUESTIONS)
@@ -72,7 +72,13 @@ pub fn section(result: &SurveyResult) -> Section {
     Section { lead, basis: String::new(), figures: Vec::new(), cautions: Vec::new(), exhibits, ..Section::default() }
 }
 
-fn verdict(index: usize, check: &Check, has_constants: bool) -> String {
+/// What the holdout's rival model knows.
+fn baseline(result: &SurveyResult) -> &'static str {
+    if result.has_last_brand { "the last brand alone" } else { "the brands' shares alone" }
+}
+
+fn verdict(result: &SurveyResult, index: usize, check: &Check) -> String {
+    let (has_constants, baseline) = (result.assumptions.method.brand_constants, baseline(result));
     let figure = |name: &str| check.figures.get(name).map_or("–".into(), |&value| percent(value));
     let Some(is_flagged) = check.is_flagged else {
         return if index == 3 {
@@ -87,7 +93,7 @@ fn verdict(index: usize, check: &Check, has_constants: bool) -> String {
         (0, true) => "Yes. Without brand constants, equity and ROI are distorted; turn them on.".into(),
         (1, true) => "Yes. The effects shown are averages over brands, so your own brand's ROI may differ.".into(),
         (2, true) => "Yes. The effects shown are averages over people, so a segment's ROI may differ.".into(),
-        (3, true) => "Yes. Gains would come from close rivals more than the switching matrix shows.".into(),
+        (3, true) => "Yes. Gains would come from close rivals more than the model shows.".into(),
         (0..=3, false) => "The data show no sign of it.".into(),
         (4, true) if check.figures.is_empty() => "No. The model cannot be fitted to two thirds of the sample.".into(),
         (4, true) => format!(
@@ -95,9 +101,9 @@ fn verdict(index: usize, check: &Check, has_constants: bool) -> String {
             figure("swing")
         ),
         (4, false) => format!("Yes. They swing by {} of their size.", figure("swing")),
-        (_, true) => "Not clearly better than knowing the last brand alone, so treat every ROI with care.".into(),
+        (_, true) => format!("Not clearly better than knowing {baseline}, so treat every ROI with care."),
         (_, false) => format!(
-            "Yes. They pick the next brand {} of the time, against {} from the last brand alone.",
+            "Yes. They pick the next brand {} of the time, against {} from {baseline}.",
             figure("hitRate"),
             figure("naiveHitRate")
         ),
@@ -109,7 +115,7 @@ fn statistics(result: &SurveyResult, index: usize, check: &Check) -> Vec<Exhibit
         ("logitLogLikelihood", "Log-likelihood, logit"),
         ("logLikelihood", "Log-likelihood"),
         ("richerLogLikelihood", "Log-likelihood, richer model"),
-        ("naiveLogLikelihood", "Log-likelihood, last brand alone"),
+        ("naiveLogLikelihood", "Log-likelihood, without the ratings"),
         ("likelihoodRatio", "Likelihood ratio χ²"),
         ("degreesOfFreedom", "Degrees of freedom"),
         ("likelihoodRatioPValue", "p of the likelihood ratio"),
@@ -120,7 +126,7 @@ fn statistics(result: &SurveyResult, index: usize, check: &Check) -> Vec<Exhibit
         ("meanRange", "Mean range of the component coefficients"),
         ("meanRangeInErrors", "The same, in standard errors"),
         ("hitRate", "Hit rate"),
-        ("naiveHitRate", "Hit rate, last brand alone"),
+        ("naiveHitRate", "Hit rate, without the ratings"),
     ];
     let known = NAMES.iter().filter_map(|(key, name)| Some((*name, *check.figures.get(*key)?)));
     let rows: Vec<(&str, f64)> = [("Respondents", check.respondents as f64)]
@@ -145,7 +151,7 @@ fn statistics(result: &SurveyResult, index: usize, check: &Check) -> Vec<Exhibit
         (.., hits) => format!(r"\text{{hit rate}} = {}", hits.unwrap_or("?".into())),
     };
     let method = Method::new(METHODS[index], format!("{PAPER}, Model Testing and Validation")).formula(formula);
-    let finding = format!("{} {}", QUESTIONS[index], verdict(index, check, result.assumptions.method.brand_constants));
+    let finding = format!("{} {}", QUESTIONS[index], verdict(result, index, check));
     let mut exhibits =
         vec![Exhibit::new(&format!("check-{index}"), &check.name, finding, table, method.clone()).on_request()];
     let list = |name: &str| check.lists.get(name).cloned().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! The Drivers section: what makes people choose a brand.
 
-use super::{PAPER, components};
+use super::{PAPER, cautions, chances, components};
 use crate::order::Order;
 use crate::problem::{listed, quoted, quoted_list};
 use crate::report::*;
@@ -36,11 +36,10 @@ pub fn section(result: &SurveyResult, writer: Writer) -> Section {
         )
     }));
 
-    let mut cautions: Vec<String> = result
-        .left_out
-        .iter()
-        .map(|out| format!("{} is left out, because {}.", quoted(&out.name), out.reason))
-        .collect();
+    let mut cautions = cautions(result);
+    cautions.extend(
+        result.left_out.iter().map(|out| format!("{} is left out, because {}.", quoted(&out.name), out.reason)),
+    );
     cautions.extend((!result.duplicates.is_empty()).then(|| {
         format!(
             "{} repeat one another, so they share one effect. Shift them together.",
@@ -94,9 +93,21 @@ fn effects(result: &SurveyResult, ranked: &[&Driver], clear: usize) -> Exhibit {
         "A multinomial logit explains each respondent's next brand from their ratings. It is fitted on {} principal components of the ratings, and turned back into an effect β for each rating point. The effect is on utility, the log of a brand's odds. Intervals come from the sandwich covariance.",
         result.components
     );
+    let inertia = if result.has_last_brand { r"\beta_0 \, \text{last}_{ij} + " } else { "" };
     let method = Method::new(text, format!("{PAPER}, equations 2, 3 and A2, and Table 4"))
-        .formula(r"P_{ij} = \frac{e^{U_{ij}}}{\sum_k e^{U_{ik}}}, \quad U_{ij} = \beta_0 \, \text{last}_{ij} + \sum_x \beta_x \, \text{rating}_{ijx}")
-        .formula(format!(r"\beta \pm 1.96 \, \text{{s.e.}} = {} \pm 1.96 \times {}", tex(top.coefficient), tex(top.standard_error)));
+        .formula(
+            [
+                r"P_{ij} = \frac{e^{U_{ij}}}{\sum_k e^{U_{ik}}}, \quad U_{ij} = ",
+                inertia,
+                r"\sum_x \beta_x \, \text{rating}_{ijx}",
+            ]
+            .concat(),
+        )
+        .formula(format!(
+            r"\beta \pm 1.96 \, \text{{s.e.}} = {} \pm 1.96 \times {}",
+            tex(top.coefficient),
+            tex(top.standard_error)
+        ));
     let chart = Chart::Ranges {
         axis: Axis::new("Effect of one rating point on utility", Format::Decimal(2)),
         rows: ranked.iter().map(range).collect(),
@@ -121,7 +132,10 @@ fn worth(result: &SurveyResult, details: &Details, writer: Writer) -> Exhibit {
         brand.name,
         Format::MoneyChange.show(top.tenth_of_a_point, writer.currency)
     );
-    let text = "The brand's rating rises by 0.1 for everyone, every respondent's switching matrix is redrawn, and equity is summed again. The table also gives the marginal effect on the chance of the next purchase, in points of share.";
+    let text = format!(
+        "The brand's rating rises by 0.1 for everyone, every respondent's {} is redrawn, and equity is summed again. The table also gives the marginal effect on the chance of the next purchase, in points of share.",
+        chances(result)
+    );
     let method = Method::new(text, format!("{PAPER}, equations 5, 6 and A5"))
         .formula(r"\frac{\partial P}{\partial x} = \beta_x \, P \, (1 - P)")
         .formula(format!(
@@ -212,8 +226,18 @@ fn standing(result: &SurveyResult, ranked: &[&Driver]) -> [Exhibit; 2] {
         .map(|(brand, name)| Bars::new(name, ranked.iter().map(|driver| rating(driver, brand)), [Ink::Brand(brand)]))
         .collect();
     let ahead = ranked.iter().filter(|driver| gap(driver) > 0.0).count();
-    let method = Method::new("Weighted means of the ratings given. A relationship driver is rated only by those who bought that brand last. The rivals' average weighs each rival by its market share.", PAPER)
-        .formula(format!(r"\bar{{x}} = \frac{{\sum_i w_i x_i}}{{\sum_i w_i}} = {}", tex(ranked[0].mean_ratings[own])));
+    let bonds = if result.has_last_brand {
+        " A relationship driver is rated only by those who bought that brand last."
+    } else {
+        ""
+    };
+    let method = Method::new(
+        format!(
+            "Weighted means of the ratings given.{bonds} The rivals' average weighs each rival by its market share."
+        ),
+        PAPER,
+    )
+    .formula(format!(r"\bar{{x}} = \frac{{\sum_i w_i x_i}}{{\sum_i w_i}} = {}", tex(ranked[0].mean_ratings[own])));
     let finding = format!("{} is ahead of its rivals' average on {ahead} of {} drivers.", brands[own], ranked.len());
     let ratings =
         Exhibit::new("ratings", format!("How {} is rated beside its rivals", brands[own]), finding, means, method)

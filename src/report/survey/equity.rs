@@ -1,6 +1,6 @@
 //! The Equity section of a survey: what each brand's customers are worth.
 
-use super::{PAPER, basis, respondent};
+use super::{PAPER, basis, cautions, respondent};
 use crate::order::Order;
 use crate::report::*;
 use crate::survey::details::{Band, Details};
@@ -48,24 +48,20 @@ pub fn section(result: &SurveyResult, working: Option<&Working>, writer: Writer)
     }));
     let mut ranked: Vec<(usize, &SurveyBrand)> = result.brands.iter().enumerate().collect();
     ranked.order_by(|a, b| b.1.customer_equity.total_cmp(&a.1.customer_equity));
-    let mut exhibits = vec![shares(result, &ranked), lost_for_good(own, &ranked, writer)];
+    let mut exhibits = vec![shares(result, &ranked)];
+    if result.has_last_brand {
+        exhibits.push(lost_for_good(own, &ranked, writer));
+        exhibits.extend(result.details.as_ref().map(|details| switching(result, details)));
+    }
     if let Some(details) = &result.details {
         exhibits.extend([
-            switching(result, details),
             value_bands(result, details, writer),
             wallet(result, details),
             concentration(result, details),
         ]);
     }
     exhibits.extend(respondent::exhibits(result, working, writer));
-    Section {
-        lead,
-        basis: basis(result),
-        figures,
-        cautions: placeholder_note(&result.placeholders).into_iter().collect(),
-        exhibits,
-        ..Section::default()
-    }
+    Section { lead, basis: basis(result), figures, cautions: cautions(result), exhibits, ..Section::default() }
 }
 
 fn shares(result: &SurveyResult, ranked: &[(usize, &SurveyBrand)]) -> Exhibit {
@@ -81,7 +77,10 @@ fn shares(result: &SurveyResult, ranked: &[(usize, &SurveyBrand)]) -> Exhibit {
         "customers",
     );
     let (assumptions, own) = (&result.assumptions, result.assumptions.own_brand);
-    let text = "A respondent's lifetime value (CLV) to a brand adds up, for each future purchase t, the chance B of choosing that brand times its margin on their spend, discounted; f is their purchases a year. Equity is the mean over respondents, less any maintenance cost, times the market's size. Market share is the share of customers who bought the brand last.";
+    let bought = if result.has_last_brand { "bought the brand last" } else { "choose the brand" };
+    let text = format!(
+        "A respondent's lifetime value (CLV) to a brand adds up, for each future purchase t, the chance B of choosing that brand times its margin on their spend, discounted; f is their purchases a year. Equity is the mean over respondents, less any maintenance cost, times the market's size. Market share is the share of customers who {bought}."
+    );
     let method = Method::new(text, format!("{PAPER}, equations 5 to 7"))
         .formula(format!(
             r"CLV_i = \sum_{{t=0}}^{{{} f_i}} (1 + {})^{{-t/f_i}} \times \text{{spend}}_i \times {} \times B_{{it}}",
@@ -215,7 +214,7 @@ fn value_bands(result: &SurveyResult, details: &Details, writer: Writer) -> Exhi
     );
     let words = [
         "Lifetime value",
-        "Every customer in the market has some lifetime value to the brand, whichever brand they bought last. They are grouped by it.",
+        "Every customer in the market has some lifetime value to the brand, whichever brand they buy. They are grouped by it.",
     ];
     banded(
         "value-bands",

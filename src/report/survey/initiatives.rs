@@ -1,6 +1,6 @@
 //! The Initiatives section: which pays back, and how sure that is.
 
-use super::{PAPER, basis};
+use super::{PAPER, basis, cautions, chances, is_unproven};
 use crate::report::*;
 use crate::survey::risk::Risk;
 use crate::survey::{Initiative, InitiativeResult, SurveyResult};
@@ -11,27 +11,7 @@ pub fn section(result: &SurveyResult, initiatives: &[Initiative], focus: usize, 
     let brand = &result.brands[result.assumptions.own_brand].name;
     let own: Vec<&InitiativeResult> =
         result.initiatives.iter().filter(|initiative| initiative.brand == *brand).collect();
-    let paying = own.iter().filter(|initiative| initiative.equity_change > initiative.cost).count();
-    let lead = match largest(&own, |initiative| initiative.equity_change - initiative.cost) {
-        None => format!("Add an initiative to see whether it would pay back for {brand}."),
-        Some(best) => {
-            let count = match (paying, own.len()) {
-                (0, 1) => "It does not pay back".into(),
-                (1, 1) => "It pays back".into(),
-                (0, all) => format!("None of the {all} initiatives pays back"),
-                (paying, all) => {
-                    format!("{paying} of {all} initiatives pay{} back", if paying == 1 { "s" } else { "" })
-                }
-            };
-            let verb = if best.equity_change < 0.0 { "loses" } else { "adds" };
-            format!(
-                "{count}. {} {verb} {} for a cost of {}.",
-                best.name,
-                writer.money(best.equity_change.abs()),
-                writer.money(best.cost)
-            )
-        }
-    };
+    let lead = lead(result, brand, &own, writer);
     let mut exhibits = Vec::new();
     let risks: Vec<(&InitiativeResult, &Risk)> =
         result.initiatives.iter().filter_map(|initiative| Some((initiative, initiative.risk.as_ref()?))).collect();
@@ -43,7 +23,7 @@ pub fn section(result: &SurveyResult, initiatives: &[Initiative], focus: usize, 
             )
             .collect();
         exhibits.extend([
-            returns(&names, &risks, initiative),
+            returns(result, &names, &risks, initiative),
             certainty(result, &names, &risks),
             break_even(&names, &risks, initiatives),
         ]);
@@ -55,10 +35,35 @@ pub fn section(result: &SurveyResult, initiatives: &[Initiative], focus: usize, 
         lead,
         basis: basis(result),
         figures: Vec::new(),
-        cautions: placeholder_note(&result.placeholders).into_iter().collect(),
+        cautions: cautions(result),
         exhibits,
         ..Section::default()
     }
+}
+
+/// The verdict, which claims no more than the survey shows, and the best initiative's figures.
+fn lead(result: &SurveyResult, brand: &str, own: &[&InitiativeResult], writer: Writer) -> String {
+    let pays = |initiative: &InitiativeResult| initiative.equity_change > initiative.cost;
+    let is_shown = |initiative: &InitiativeResult| pays(initiative) && !is_unproven(result, initiative);
+    let gain = |initiative: &&&InitiativeResult| initiative.equity_change - initiative.cost;
+    let shown = own.iter().filter(|initiative| is_shown(initiative));
+    let Some(best) = largest(shown.clone(), gain).or(largest(own, gain)) else {
+        return format!("Add an initiative to see whether it would pay back for {brand}.");
+    };
+    let is_open = own.iter().any(|initiative| pays(initiative)) || own.iter().all(|own| is_unproven(result, own));
+    let verdict = match (shown.count(), own.len()) {
+        (0, 1) if is_open => "This survey cannot tell whether it would pay back".into(),
+        (0, all) if is_open => format!("This survey cannot show that any of the {all} initiatives would pay back"),
+        (0, 1) => "It does not pay back".into(),
+        (0, all) => format!("None of the {all} initiatives pays back"),
+        (1, 1) if best.conservative_equity_change > best.cost => "It pays back".into(),
+        (1, 1) => "It probably pays back".into(),
+        (paying, all) => format!("{paying} of {all} initiatives pay{} back", if paying == 1 { "s" } else { "" }),
+    };
+    let verb = if best.equity_change < 0.0 { "loses" } else { "adds" };
+    let hedge = if is_unproven(result, best) { "On an estimate that may be noise, " } else { "" };
+    let (change, cost) = (writer.money(best.equity_change.abs()), writer.money(best.cost));
+    format!("{verdict}. {hedge}{} {verb} {change} for a cost of {cost}.", best.name)
 }
 
 /// What stands beside an initiative's sliders.
@@ -75,7 +80,12 @@ fn ink(result: &SurveyResult, initiative: &InitiativeResult) -> Ink {
     Ink::Brand(result.brands.iter().position(|brand| brand.name == initiative.brand).unwrap_or(0))
 }
 
-fn returns(names: &[String], risks: &[(&InitiativeResult, &Risk)], example: &InitiativeResult) -> Exhibit {
+fn returns(
+    result: &SurveyResult,
+    names: &[String],
+    risks: &[(&InitiativeResult, &Risk)],
+    example: &InitiativeResult,
+) -> Exhibit {
     let column =
         |value: fn(&InitiativeResult) -> Option<f64>| risks.iter().map(move |(initiative, _)| value(initiative));
     let table = Table::new("Initiative", names)
@@ -90,7 +100,10 @@ fn returns(names: &[String], risks: &[(&InitiativeResult, &Risk)], example: &Ini
         risks.len(),
         if safe == 1 { "s" } else { "" }
     );
-    let text = "A shift δ in ratings adds β·δ to the brand's utility in every respondent's switching matrix, and equity is summed again. Nothing is refitted. Later costs are discounted. The conservative figure uses coefficients that would be too high only one time in twenty.";
+    let text = format!(
+        "A shift δ in ratings adds β·δ to the brand's utility in every respondent's {}, and equity is summed again. Nothing is refitted. Later costs are discounted. The conservative figure uses coefficients that would be too high only one time in twenty.",
+        chances(result)
+    );
     let method = Method::new(text, format!("{PAPER}, equations 8 and 9, and Table 5"))
         .formula(format!(
             r"ROI = \frac{{\Delta CE - E}}{{E}} = \frac{{{0} - {1}}}{{{1}}}",

@@ -7,8 +7,12 @@ use crate::survey::respondents::Working;
 
 pub fn list(result: &SurveyResult) -> Table {
     let people = &result.customers;
-    let table = Table::new("Respondent", people.iter().map(|person| &person.name))
-        .text("Last brand", people.iter().map(|person| person.last_brand.clone().unwrap_or_default()))
+    let mut table = Table::new("Respondent", people.iter().map(|person| &person.name))
+        .text("Serial number", people.iter().map(|person| person.serial.to_string()));
+    if result.has_last_brand {
+        table = table.text("Last brand", people.iter().map(|person| person.last_brand.clone().unwrap_or_default()));
+    }
+    let table = table
         .numbers("Weight", Format::Decimal(2), people.iter().map(|person| person.weight))
         .numbers("Purchases a year", Format::Number, people.iter().map(|person| person.purchases_per_year))
         .numbers("Spend per purchase", Format::Money, people.iter().map(|person| person.spend_per_purchase));
@@ -24,8 +28,13 @@ pub fn list(result: &SurveyResult) -> Table {
 pub fn exhibits(result: &SurveyResult, working: Option<&Working>, writer: Writer) -> Vec<Exhibit> {
     let (own, brands) = (result.assumptions.own_brand, &result.assumptions.brands);
     let source = format!("{PAPER}, equations 4 and 5");
+    let later = if result.has_last_brand {
+        "Each later one multiplies those chances by their switching matrix M once more."
+    } else {
+        "Each later one uses the chances M that the model gives for their ratings."
+    };
     let mut method = Method::new(
-        "The first purchase uses the respondent's own stated or observed choice y. Each later one multiplies those chances by their switching matrix M once more.",
+        format!("The first purchase uses the respondent's own stated or observed choice y. {later}"),
         &source,
     );
     let Some(Working { respondent, switching, purchases, purchases_in_all }) = working else {
@@ -33,7 +42,7 @@ pub fn exhibits(result: &SurveyResult, working: Option<&Working>, writer: Writer
             Exhibit::new(
                 "respondent",
                 "One respondent, purchase by purchase",
-                "No respondent has that name.",
+                "No respondent has that id or serial number.",
                 Table::default(),
                 method,
             )
@@ -71,6 +80,11 @@ pub fn exhibits(result: &SurveyResult, working: Option<&Working>, writer: Writer
             tex(first.value)
         ));
     }
+    let working =
+        Exhibit::new("respondent", "One respondent, purchase by purchase", finding, table, method).on_request();
+    if !result.has_last_brand {
+        return vec![working];
+    }
     let stays = format!(
         "After buying {0}, they buy {0} again with a chance of {1}.",
         brands[own],
@@ -82,7 +96,7 @@ pub fn exhibits(result: &SurveyResult, working: Option<&Working>, writer: Writer
     )
     .formula(format!(r"M_{{jj}} = {}", tex(switching[own][own])));
     vec![
-        Exhibit::new("respondent", "One respondent, purchase by purchase", finding, table, method).on_request(),
+        working,
         Exhibit::new(
             "respondent-matrix",
             "That respondent's switching matrix",

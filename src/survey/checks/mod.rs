@@ -44,6 +44,9 @@ pub const CHECKS: [&str; 6] = [
     "Holdout prediction",
 ];
 
+/// The place of the holdout among them.
+pub const HOLDOUT: usize = 5;
+
 /// A step runs the check of that number.
 #[derive(Serialize, Deserialize)]
 pub struct RunChecks {
@@ -62,6 +65,12 @@ pub fn run(fitted: &Fitted, seed: u32, jobs: &mut Jobs) -> Checks {
     jobs.outcomes("Checking the model", &(&fitted.method, seed), 0..CHECKS.len() as u32, || {
         RunChecks::new(fitted, seed)
     })
+}
+
+/// The holdout check alone, which is quick enough to run for every headline.
+pub fn run_holdout(fitted: &Fitted, seed: u32, jobs: &mut Jobs) -> Option<Check> {
+    let (inputs, step) = ((&fitted.method, seed, HOLDOUT), HOLDOUT as u32);
+    jobs.outcomes("Testing the model's predictions", &inputs, step..step + 1, || RunChecks::new(fitted, seed)).pop()?
 }
 
 impl Task for RunChecks {

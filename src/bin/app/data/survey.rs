@@ -7,7 +7,7 @@ use crate::views::fields::{
 };
 use customer_equity::input::cell::band::Period;
 use customer_equity::input::survey::outline::Question;
-use customer_equity::input::survey::{SurveyMapping, SurveyReading, SurveyRole as Role};
+use customer_equity::input::survey::{MixedScales, Outliers, SurveyMapping, SurveyReading, SurveyRole as Role};
 use customer_equity::order::Order;
 use customer_equity::report::Format;
 use customer_equity::session::{Mapping, Reading};
@@ -131,8 +131,47 @@ pub fn editors() -> AnyView {
                 switch("Leave out extreme spenders", |mapping| &mut mapping.leave_out_extreme_spenders),
             ],
         ),
+        when(move || with(lab, |reading| has_answers(&reading.mapping)), answers),
     ]
     .into_any()
+}
+
+fn has_answers(mapping: &SurveyMapping) -> bool {
+    mapping.mixed_scales.is_some() || mapping.outlying_weights.is_some() || mapping.outlying_spenders.is_some()
+}
+
+/// The answers that were given to questions about the values, so that they can be changed.
+fn answers() -> AnyView {
+    const SCALES: [(Option<MixedScales>, &str); 2] =
+        [(Some(MixedScales::Rescale), "Put them on the shorter"), (Some(MixedScales::Keep), "Use them as written")];
+    const OUTLIERS: [(Option<Outliers>, &str); 3] = [
+        (Some(Outliers::Typical), "Give them a typical one"),
+        (Some(Outliers::LeaveOut), "Leave them out"),
+        (Some(Outliers::Keep), "Keep them"),
+    ];
+    let lab = lab();
+    let scales = move || with(lab, |reading| reading.mapping.mixed_scales);
+    let set_scales = move |chosen| edit(lab, |mapping| mapping.mixed_scales = chosen);
+    let outliers = move |label: &'static str, slot: fn(&mut SurveyMapping) -> &mut Option<Outliers>| {
+        let value = move || with(lab, |reading| *slot(&mut reading.mapping.clone()));
+        let set = move |chosen| edit(lab, |mapping| *slot(mapping) = chosen);
+        when(move || value().is_some(), move || choice(label, || worded(&OUTLIERS), value, set))
+    };
+    card(
+        "Your answers",
+        "They also hold for the next wave.",
+        [group(
+            "row",
+            [
+                when(
+                    move || scales().is_some(),
+                    move || choice("Ratings on two scales", || worded(&SCALES), scales, set_scales),
+                ),
+                outliers("Weights that outweigh the rest", |mapping| &mut mapping.outlying_weights),
+                outliers("Spends that outweigh the rest", |mapping| &mut mapping.outlying_spenders),
+            ],
+        )],
+    )
 }
 
 fn assumed() -> AnyView {
@@ -208,7 +247,12 @@ fn question(question: Memo<Option<Question>>) -> AnyView {
             Period::ALL.into_iter().filter(|&period| role.get() == Some(Role::Spend) || period != Period::Year);
         [(None, usual.into())]
             .into_iter()
-            .chain(others.map(|period| (Some(period), format!("a {}", period.name()))))
+            .chain(others.map(|period| {
+                match entry().filter(|entry| entry.per == Some(period)).and_then(|entry| entry.periods) {
+                    Some(count) => (Some(period), format!("in {count} {}s", period.name())),
+                    None => (Some(period), format!("a {}", period.name())),
+                }
+            }))
             .collect()
     };
     let per = move || {
@@ -216,7 +260,13 @@ fn question(question: Memo<Option<Question>>) -> AnyView {
             per_label.clone(),
             periods,
             move || entry()?.per.filter(|&per| role.get() == Some(Role::Spend) || per != Period::Year),
-            move |per| change(&|entry| (entry.per, entry.values) = (per, Default::default())),
+            move |per| {
+                change(&|entry| {
+                    entry.per = per;
+                    entry.periods = None;
+                    entry.values.clear();
+                })
+            },
         )
     };
     let has_details = move || {
