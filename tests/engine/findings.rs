@@ -2,6 +2,7 @@
 
 use crate::desk::Desk;
 use crate::support::*;
+use crate::survey_sheet::{Market, Sheet};
 use customer_equity::report::{Cell, Section, Topic};
 use customer_equity::session::Kind;
 
@@ -47,5 +48,62 @@ fn a_lasting_response_is_never_told_without_its_placebo() {
         let finding = &exhibits.iter().find(|exhibit| exhibit.id == id).unwrap().finding;
         // A slide's title is the first sentence.
         assert!(finding.split(". ").next().unwrap().contains("placebo"), "{finding}");
+    }
+}
+
+fn desk_with_initiative(sheet: &Sheet, driver: &str) -> Desk {
+    let mut desk = Desk::file(Kind::Survey, "a.csv", sheet.csv()).unwrap().0;
+    let initiatives = json!([{ "name": "Better", "cost": 1, "shifts": { driver: 0.2 } }]);
+    desk.settings.survey = serde_json::from_value(json!({ "initiatives": initiatives })).unwrap();
+    desk
+}
+
+const HEADLINES: [Topic; 4] = [Topic::Drivers, Topic::Equity, Topic::Initiatives, Topic::Budget];
+
+#[test]
+fn noise_is_not_said_to_pay_back() {
+    let noise = Market { effect: 0.0, ..Market::new(3) }.sheet();
+    for driver in ["Quality", "Price", "Service"] {
+        let mut desk = desk_with_initiative(&noise, driver);
+        assert!(section(&mut desk, Topic::Initiatives).lead.starts_with("This survey cannot tell"));
+        assert!(section(&mut desk, Topic::Budget).lead.starts_with("This survey cannot say"));
+        for topic in HEADLINES {
+            let cautions = section(&mut desk, topic).cautions;
+            assert!(cautions[0].contains("provisional") && cautions.join(" ").contains("holdout"), "{cautions:?}");
+        }
+    }
+    let mut desk = desk_with_initiative(&Market::new(3).sheet(), "Quality");
+    assert!(section(&mut desk, Topic::Initiatives).lead.starts_with("It pays back"));
+    assert_eq!(section(&mut desk, Topic::Initiatives).cautions.len(), 1);
+}
+
+#[test]
+fn the_package_runs_the_holdout_only_with_checks() {
+    let noise = Market { effect: 0.0, respondents: 150, ..Market::new(3) }.sheet().csv();
+    assert_eq!(survey(&noise, json!({})).fails_holdout, None);
+    assert_eq!(survey(&noise, json!({ "checks": true })).fails_holdout, Some(true));
+}
+
+#[test]
+fn a_tiny_brand_is_named_beside_every_headline() {
+    let mut sheet = Market::new(1).sheet();
+    sheet.change("last_brand", |row, brand| if row < 2 { "Alder".into() } else { brand.replace("Alder", "Birch") });
+    let mut desk = desk_with_initiative(&sheet, "Quality");
+    for topic in HEADLINES {
+        assert!(section(&mut desk, topic).cautions[1].contains("Alder (2 buyers)"));
+    }
+}
+
+#[test]
+fn with_no_last_brand_nothing_is_said_of_retention() {
+    let mut sheet = Market { respondents: 120, ..Market::new(1) }.sheet();
+    let said = |sheet: &Sheet| {
+        format!("{:?}", desk_with_initiative(sheet, "Quality").show(Topic::Report).sections).to_lowercase()
+    };
+    let with = said(&sheet);
+    sheet.remove("last_brand");
+    let without = said(&sheet);
+    for words in ["retention", "switch", "inertia", "lost for good", "leavers", "last brand", "brand last"] {
+        assert!(with.contains(words) && !without.contains(words), "{words}");
     }
 }

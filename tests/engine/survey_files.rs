@@ -191,8 +191,8 @@ fn straight_liners_and_extreme_spenders_go_only_when_asked() {
     let left = |mapping: Value| survey(&csv, json!({ "mapping": mapping })).respondents;
     assert_eq!(
         [
-            json!({}),
-            json!({ "leaveOutStraightLiners": true }),
+            json!({ "outlyingSpenders": "keep" }),
+            json!({ "leaveOutStraightLiners": true, "outlyingSpenders": "keep" }),
             json!({ "leaveOutStraightLiners": true, "leaveOutExtremeSpenders": true })
         ]
         .map(left),

@@ -4,7 +4,7 @@ use crate::input::words::{is_any, plain};
 use crate::order::Order;
 
 /// Pairs of opposite words, from which a two-sided scale is built: "very dissatisfied" to "very satisfied".
-const POLES: [(&str, &str); 9] = [
+const POLES: [(&str, &str); 14] = [
     ("disagree", "agree"),
     ("dissatisfied|unsatisfied", "satisfied"),
     ("unlikely", "likely"),
@@ -14,20 +14,25 @@ const POLES: [(&str, &str); 9] = [
     ("negative", "positive"),
     ("worse", "better"),
     ("unimportant", "important"),
+    ("difficult|hard", "easy"),
+    ("below", "above"),
+    ("unhappy|displeased", "happy|pleased"),
+    ("unreliable|untrustworthy|ineffective|unreasonable", "reliable|trustworthy|effective|reasonable"),
+    ("uncomfortable|inconvenient|unfriendly|unappealing", "comfortable|convenient|friendly|appealing"),
 ];
 /// The words that grade a side of a scale, weakest first. Those in one row are one step, unless a side uses two of them.
 const GRADES: [&[&str]; 4] = [
     &["slightly|little|mildly", "somewhat|tend|partly|partially", "fairly|rather"],
     &["moderately", "quite", "mostly"],
     &[""],
-    &["very|much", "strongly|highly", "extremely|completely|totally|fully|definitely|entirely|absolutely"],
+    &["very|much|far", "strongly|highly", "extremely|completely|totally|fully|definitely|entirely|absolutely"],
 ];
 /// The distance between two rows of `GRADES`, in a lean.
 const STEP: i32 = 10;
 const MIDDLE: &str = "neutral|undecided|average|medium|moderate|fair|ok|okay|same|about the same|mixed";
 
 /// Scales that run one way, from their lowest step.
-const LADDERS: [&[&str]; 9] = [
+const LADDERS: [&[&str]; 10] = [
     &["poor", "fair", "good", "very good", "excellent"],
     &[
         "terrible|very poor|very bad",
@@ -36,6 +41,7 @@ const LADDERS: [&[&str]; 9] = [
         "good|above average",
         "excellent",
     ],
+    &["poor", "below average", "average", "above average", "excellent"],
     &["never", "rarely|seldom", "sometimes|occasionally", "often|usually|frequently", "always|very often"],
     &[
         "not at all",
@@ -72,8 +78,7 @@ const LADDERS: [&[&str]; 9] = [
 /// The points of the scale that `labels` come from, higher for more, or `None` for a label that is not on it.
 pub fn points(labels: &[&str]) -> Vec<Option<f64>> {
     let words: Vec<String> = labels.iter().map(|label| plain(label)).collect();
-    let mut readings: Vec<Vec<Option<f64>>> =
-        LADDERS.iter().map(|ladder| words.iter().map(|text| step(ladder, text)).collect()).collect();
+    let mut readings: Vec<Vec<Option<f64>>> = LADDERS.iter().map(|ladder| steps(ladder, &words)).collect();
     // Words from one side only, such as "slightly" to "extremely satisfied", are a ladder if one knows them.
     let has_low_side = words.iter().any(|text| lean(text).is_some_and(|lean| lean <= 0));
     readings.insert(if has_low_side { readings.len() } else { 0 }, two_sided(&words));
@@ -150,13 +155,19 @@ fn two_sided(words: &[String]) -> Vec<Option<f64>> {
     leans.iter().map(|lean| lean.map(point)).collect()
 }
 
-fn step(ladder: &[&str], text: &str) -> Option<f64> {
-    // "Slightly important" is the step "slightly".
-    // "Slightly dissatisfied" is not, since more of it is worse.
-    let climbs = |quality: &str| ladder[0] == "not at all" && POLES.iter().all(|(low, _)| !is_any(quality, low));
-    let adverb = text.rsplit_once(' ').filter(|(_, quality)| climbs(quality)).map(|(adverb, _)| adverb);
-    let find = |text: &str| ladder.iter().position(|step| is_any(text, step));
-    find(text).or(adverb.and_then(find)).map(|index| index as f64 + 1.0)
+fn steps(ladder: &[&str], words: &[String]) -> Vec<Option<f64>> {
+    let find = |text: &str| ladder.iter().position(|step| is_any(text, step)).map(|index| index as f64 + 1.0);
+    // "Slightly important" is the step "slightly". But grades of two qualities are two sides, and more of a bad
+    // quality is worse.
+    let graded = || words.iter().filter_map(|text| text.rsplit_once(' ').filter(|_| find(text).is_none()));
+    let mut qualities = graded().filter(|(grade, _)| find(grade).is_some()).map(|(_, quality)| quality);
+    let climbs = qualities.next().is_some_and(|first| {
+        ladder[0] == "not at all"
+            && qualities.all(|other| other == first)
+            && POLES.iter().all(|(low, _)| !is_any(first, low))
+    });
+    let step = |text: &String| find(text).or_else(|| find(text.rsplit_once(' ').filter(|_| climbs)?.0));
+    words.iter().map(step).collect()
 }
 
 /// "5 - Strongly agree", "Poor (1)", "A3".
@@ -222,6 +233,11 @@ mod tests {
             assert_runs_from_one(&labels);
         }
         assert_runs_from_one(&["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Extremely satisfied"]);
+    }
+
+    #[test]
+    fn unknown_opposites_are_not_folded_onto_one_side() {
+        assert_eq!(points(&["Extremely bland", "Slightly bland", "Slightly tasty", "Extremely tasty"]), [None; 4]);
     }
 
     #[test]

@@ -58,10 +58,11 @@ pub fn of_mapping(table: &Table, reading: &mut SurveyReading) -> Result<()> {
     Ok(())
 }
 
-/// Tells of something that was done to `count` of `all` answers: as a caution if they are many, or else as a note.
-pub fn tell(reading: &mut SurveyReading, count: usize, all: usize, sentence: String) {
-    if count == 0 {
-        return;
+/// Tells of something that was done to a share of the answers: as a caution if it is large, and not at all if it is 0.
+pub fn tell(reading: &mut SurveyReading, share: f64, sentence: String) {
+    if share >= MANY {
+        reading.cautions.push(sentence);
+    } else if share > 0.0 {
+        reading.notes.push(sentence);
     }
-    if count as f64 >= MANY * all as f64 { reading.cautions.push(sentence) } else { reading.notes.push(sentence) }
 }

@@ -17,6 +17,7 @@ pub struct Brands {
 }
 
 /// One text of the last and next brand's columns.
+#[derive(Clone, Copy)]
 struct Answer<'a> {
     column: &'a Column,
     rows: usize,
@@ -142,15 +143,22 @@ impl Brands {
                 answer.brand = answer.brand.and(brand);
             }
         }
+        let is_named = |index: usize| {
+            answers.values().any(|answer| answer.brand == Some(index))
+                || mapping.brands.values().flatten().any(|brand| *brand == rated[index])
+        };
+        let unnamed: Vec<&str> =
+            (0..rated.len()).filter(|&index| !is_named(index)).map(|index| rated[index].as_str()).collect();
         let mut counted_as: Vec<(&str, usize, Option<&str>)> = Vec::new();
-        for (text, Answer { column, rows, brand, is_code }) in answers {
+        for (text, answer) in &answers {
+            let (text, Answer { column, rows, brand, is_code }) = (*text, *answer);
             let brand = match (mapping.brands.get(text), brand) {
                 (Some(chosen), _) => chosen.as_deref(),
                 (None, Some(index)) => Some(rated[index].as_str()),
                 _ if is_no_brand(text) || is_code && (text.starts_with('-') || !column.codebook.is_empty()) => None,
                 _ if is_catch_all(text) => Some(OTHER),
                 _ => {
-                    ask_about(table, column, text, is_code, &rated, reading);
+                    ask_about(table, text, *answer, &rated, &unnamed, reading);
                     Some(OTHER)
                 }
             };
@@ -183,14 +191,28 @@ impl Brands {
     }
 }
 
-/// An answer that is no rated brand counts as Other, unless it could be a code or a slip, or the file is plain.
-fn ask_about(table: &Table, column: &Column, text: &str, is_code: bool, rated: &[String], reading: &mut SurveyReading) {
+/// An answer that is no rated brand counts as Other, unless the file is plain, or it could be a code, a slip, or another
+/// name for one of the `unnamed` brands, which are rated but which nobody seems to buy.
+fn ask_about(
+    table: &Table,
+    text: &str,
+    answer: Answer,
+    rated: &[String],
+    unnamed: &[&str],
+    reading: &mut SurveyReading,
+) {
+    let Answer { column, rows, is_code, .. } = answer;
     let near = words::nearest(rated, text).filter(|_| !is_code);
+    let could_be = match near {
+        Some(near) => vec![near],
+        None if !is_code && rows >= FEWEST_ALIKE && rows * 20 >= column.filled() => unnamed.to_vec(),
+        None => Vec::new(),
+    };
     let asked = |reading: &SurveyReading| {
         reading.questions.iter().any(|question| question.problem.column.as_ref() == Some(&column.name))
     };
     if rated.is_empty()
-        || !(is_code || near.is_some() || reading.is_plain)
+        || !(is_code || !could_be.is_empty() || reading.is_plain)
         || is_code && asked(reading)
         || reading.questions.len() > 8
     {
@@ -199,7 +221,8 @@ fn ask_about(table: &Table, column: &Column, text: &str, is_code: bool, rated: &
     let count_as = |wording: String, brand: Option<&str>| {
         reading.answer(wording, |mapping| drop(mapping.brands.insert(text.into(), brand.map(String::from))))
     };
-    let mut answers: Vec<_> = near.iter().map(|near| count_as(format!("It is {near}"), Some(near))).collect();
+    let mut answers: Vec<_> =
+        could_be.iter().take(6).map(|near| count_as(format!("It is {near}"), Some(near))).collect();
     let in_order = codes_in_order(column, rated);
     let is_open = in_order.iter().all(|(code, _)| !reading.mapping.brands.contains_key(*code));
     let fault = if is_code && is_open && in_order.iter().any(|(code, _)| *code == text) {

@@ -120,12 +120,13 @@ fn cells(tally: &[(f64, usize)]) -> usize {
     tally.iter().map(|(_, cells)| cells).sum()
 }
 
-/// Whole numbers above a short scale, with points between that nobody chose.
+/// Whole numbers off a short scale, with points between that nobody chose.
 fn past_a_gap<'a>(item: &'a Item<'a>) -> Vec<Suspect<'a>> {
     let run = run(item);
     let (low, (top, at_top)) = (run[0].0.floor().min(1.0), run[run.len() - 1]);
-    let strays = &item.tally[item.tally.partition_point(|(value, _)| *value <= top)..];
-    if strays.len() > 3 || strays.iter().any(|(value, _)| value.fract() != 0.0) || cells(run) * 8 < cells(strays) {
+    let is_stray = |value: f64| value > top || value < 0.0 && run[0].0 >= 0.0;
+    let strays: Vec<(f64, usize)> = item.tally.iter().copied().filter(|(value, _)| is_stray(*value)).collect();
+    if strays.len() > 3 || strays.iter().any(|(value, _)| value.fract() != 0.0) || cells(run) * 8 < cells(&strays) {
         return Vec::new();
     }
     // The thin tail of a longer scale can skip a point by chance, but a well-used top point is a ceiling.
@@ -141,34 +142,57 @@ fn past_a_gap<'a>(item: &'a Item<'a>) -> Vec<Suspect<'a>> {
 
 /// A usual code that lies far above the other answers, or that far more people gave than any number near it.
 fn in_amounts<'a>(item: &'a Item<'a>) -> Vec<Suspect<'a>> {
-    let others = || item.tally.iter().filter(|(value, _)| !NO_ANSWER_CODES.contains(value));
+    let others = || item.tally.iter().filter(|(value, _)| !is_code_shaped(*value));
     let all = cells(&item.tally);
-    let highest = others().map(|(value, _)| *value).fold(0.0, f64::max);
+    let highest = match others().rev().take(2).collect::<Vec<_>>()[..] {
+        // One wild answer must not hide the codes below it.
+        [&(top, 1), &(next, _)] if top > 4.0 * next && all > 20 => next,
+        [&(top, _), ..] => top.max(0.0),
+        [] => 0.0,
+    };
     // Among prices such as 49 and 149, 99 is one more.
     let nines: usize = others().filter(|(value, _)| value % 10.0 >= 9.0).map(|(_, cells)| cells).sum();
     let are_prices = item.role == Role::Spend && nines * 3 > all;
     let mut suspects = Vec::new();
     for &(code, count) in &item.tally {
         let is_short_code = code == 9.0 && item.role == Role::Frequency && highest < code && count >= FEWEST_ALIKE;
-        if highest == 0.0 || !(code > 0.0 && NO_ANSWER_CODES.contains(&code) || is_short_code) {
+        if highest == 0.0 || !(code > 0.0 && is_code_shaped(code) || is_short_code) {
             continue;
         }
         // People favour round numbers, so only the others show what is usual here.
         let near = others().filter(|(value, _)| value % 5.0 != 0.0 && (value / code - 1.0).abs() < 0.25);
         let usual = near.map(|(_, cells)| *cells).max().unwrap_or(0);
         let is_common = if code > 100.0 { count >= FEWEST_ALIKE } else { count >= 8 && count * 50 >= all };
+        let is_heap = if code > highest { count > 2 * usual + 2 } else { count > 4 * usual };
         let is_ceiling = item.role.has_driver() && code > highest;
         // A long tail reaches a number such as 88 now and then, but hardly ever twice.
         let is_beyond = code >= 1.5 * highest && (count > 1 || code >= 3.0 * highest);
         if is_beyond && !(are_prices && code < 5.0 * highest) {
-            let fault = format!("is far above every other answer, the highest of which is {highest}");
+            let fault = format!("is far above the other answers, which reach {highest}");
             suspects.push(Suspect::new(item, code, fault, code >= 5.0 * highest && count > 1));
-        } else if is_common && count > 4 * usual && !are_prices && !is_ceiling && !is_short_code {
+        } else if is_common && is_heap && !are_prices && !is_ceiling && !is_short_code {
             let fault = format!("was given {count} times, far more often than the numbers near it");
             suspects.push(Suspect::new(item, code, fault, false));
         }
     }
+    // Any number may be the code, if several people gave it and nobody came near it. But some do buy daily.
+    if let [&(top, count), &(next, _), _, _] = others().rev().take(4).collect::<Vec<_>>()[..]
+        && count > 1
+        && top > 5.0 * next
+        && top > 366.0
+    {
+        suspects.push(Suspect::new(item, top, format!("is far above the other answers, which reach {next}"), false));
+    }
     suspects
+}
+
+/// Whether it is one of the usual codes, or a longer row of one digit: 7777, 9999.99.
+fn is_code_shaped(value: f64) -> bool {
+    let is_repeated = || {
+        let digits = value.to_string().replace('.', "");
+        digits.bytes().all(|digit| digit == digits.as_bytes()[0] && digit >= b'7')
+    };
+    NO_ANSWER_CODES.contains(&value) || value > 999.0 && (7.0..10.0).contains(&(value % 10.0)) && is_repeated()
 }
 
 /// A usual code in rows that do not add up where the rest do, or that is given for every brand at once.

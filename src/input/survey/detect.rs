@@ -45,7 +45,7 @@ pub fn columns(table: &Table) -> Vec<SurveyColumn> {
     }
     if let Some(declared) = table.weight.as_deref().and_then(|name| table.column(name).ok()) {
         found.retain(|found| found.role != Role::Weight && found.column != declared.name);
-        found.push(SurveyColumn::new(&declared.name, Role::Weight));
+        found.push(weights::sampling(declared));
     }
     let mut brands = grids::brands(table);
     let mut grids = grids::by_brand(unused(table, &found).into_iter(), &brands);
@@ -98,7 +98,7 @@ pub fn columns(table: &Table) -> Vec<SurveyColumn> {
     }
     if !has(&found, Role::Weight) {
         spare.retain(|column| found.iter().all(|found| found.column != column.name));
-        found.extend(weights::candidates(&spare).iter().map(|column| SurveyColumn::new(&column.name, Role::Weight)));
+        found.extend(weights::candidates(&spare).into_iter().map(weights::sampling));
     }
     relationship_columns(table, &brands, &mut found);
     found.order_by_key(|found| table.columns.iter().position(|column| column.name == found.column));

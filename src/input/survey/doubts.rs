@@ -10,6 +10,7 @@ use crate::input::cell::{band, scale};
 use crate::input::file::{Column, Table};
 use crate::input::reading::{Excerpt, share_of_answers};
 use crate::problem::{Problem, Result, quoted, quoted_list};
+use std::collections::BTreeSet;
 
 const MOST_OFFERED: usize = 6;
 
@@ -201,13 +202,15 @@ fn unknown_labels(table: &Table, items: &[Item], reading: &mut SurveyReading) {
             let point = if code > item.highest() { item.highest() + 1.0 } else { item.tally[0].0 - 1.0 };
             answers.push(give(format!("It is point {point} of the scale"), Some(point)));
         }
-        if item.tally.len() > 1 {
+        // Among many unknown labels, one is more likely a point of the scale than a way to give no answer.
+        let is_lone = unknown.iter().map(|(_, text)| text).collect::<BTreeSet<_>>().len() <= 2;
+        if item.tally.len() > 1 && (is_lone || !item.role.has_driver() && scale::code_number(text).is_none()) {
             answers.push(give("It means no answer".into(), None));
         } else if matches!(item.role, Role::Frequency | Role::Spend) {
             let wording = "Leave this column out, and assume one figure";
             answers.push(reading.answer(wording, |mapping| mapping.columns.retain(|mapped| mapped.role != item.role)));
         }
-        let hint = "export the answers as labels or numbers, or give each its value (mapping.columns[].values)";
+        let hint = "export the answers as labels or numbers, or type each one's value under Values and columns (mapping.columns[].values)";
         let rows = if item.tally.len() > 1 { column.rows_with(text).take(6).collect() } else { vec![0, 1, 2] };
         reading.ask(table.fault_of(column, text, &fault, hint), Excerpt::of(table, &[column], rows), answers);
     }

@@ -32,7 +32,7 @@ pub struct SurveyMapping {
     pub mixed_scales: Option<MixedScales>,
     /// What to do if a few respondents' weights outweigh the rest. If this is left out, that is asked.
     pub outlying_weights: Option<Outliers>,
-    /// The same, for their yearly spend.
+    /// The same, for their frequency or spend.
     pub outlying_spenders: Option<Outliers>,
 }
 
@@ -49,7 +49,7 @@ pub enum MixedScales {
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub enum Outliers {
-    /// Gives them the median weight, or the average frequency and spend.
+    /// Gives them the median weight, or the average frequency or spend.
     Typical,
     LeaveOut,
     Keep,

@@ -17,6 +17,7 @@ mod lists;
 mod mapping;
 mod outliers;
 pub mod outline;
+mod ratings;
 mod read;
 mod roles;
 mod scales;

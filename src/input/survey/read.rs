@@ -110,6 +110,7 @@ pub fn survey(table: &Table, brands: &Brands, stretches: &[Stretch], reading: &m
         );
     }
     outliers::settle(table, &first_rows, &mut survey, reading)?;
+    screen::tell_of_spenders(&survey, reading);
     if uneven > 0 {
         let who = counted(uneven, "respondent");
         reading.notes.push(format!("Scaled the intentions of {who}, which did not add up to 100%."));
@@ -337,11 +338,11 @@ fn fill_gaps(survey: &mut Survey, reading: &mut SurveyReading) -> Result<()> {
         let gaps =
             survey.respondents.iter_mut().map(field).filter(|value| value.is_nan()).map(|value| *value = mean).count();
         let gave = format!("Gave {} with no {what} the average, {mean:.1}.", counted(gaps, "respondent"));
-        account::tell(reading, gaps, survey.respondents.len(), gave);
+        account::tell(reading, gaps as f64 / survey.respondents.len() as f64, gave);
     }
     let idle = survey.respondents.iter().filter(|person| person.purchases_per_year == 0.0).count();
     let gave = format!("Gave no lifetime value to {} who never buy.", counted(idle, "respondent"));
-    account::tell(reading, idle, survey.respondents.len(), gave);
+    account::tell(reading, idle as f64 / survey.respondents.len() as f64, gave);
 
     // A brand without ratings, such as Other, has none to miss.
     let (width, drivers) = (survey.brands.len(), survey.drivers.len());
@@ -353,6 +354,7 @@ fn fill_gaps(survey: &mut Survey, reading: &mut SurveyReading) -> Result<()> {
     gaps.retain(|&gaps| gaps < each);
     let unrated = gaps.iter().sum::<usize>() + survey.relationship_ratings.iter().filter(|own| own.is_nan()).count();
     let filled = format!("Filled {} with the average for that driver and brand.", counted(unrated, "missing rating"));
-    account::tell(reading, unrated, gaps.len() * each + survey.relationship_ratings.len(), filled);
+    let all = gaps.len() * each + survey.relationship_ratings.len();
+    account::tell(reading, unrated as f64 / all.max(1) as f64, filled);
     Ok(())
 }

@@ -38,7 +38,7 @@ struct Grouping<'a> {
     fewest_at_ceiling: [usize; 2],
 }
 
-const CEILINGS: [f64; 6] = [4.0, 5.0, 6.0, 7.0, 10.0, 11.0];
+const CEILINGS: [f64; 7] = [1.0, 4.0, 5.0, 6.0, 7.0, 10.0, 11.0];
 /// So many answers above the ceiling would be expected, were there one scale.
 const FEWEST_EXPECTED: f64 = 20.0;
 const MOST_GROUPS: usize = 20;
@@ -163,7 +163,7 @@ fn groupings<'a>(table: &'a Table, mapping: &SurveyMapping) -> Vec<Grouping<'a>>
 /// The ends of the scale that answers from `lowest` to `highest` are likely to be on.
 fn ends(lowest: f64, highest: f64) -> [f64; 2] {
     match highest {
-        ..=11.0 => [lowest.floor().min(1.0), highest.ceil()],
+        ..=11.0 => [lowest.floor().min(1.0).min(highest.ceil() - 1.0), highest.ceil()],
         ..=20.0 => [lowest.floor().min(0.0), 20.0],
         _ => [lowest.floor().min(0.0), 100.0],
     }
@@ -176,7 +176,7 @@ fn between_brands<'a>(table: &Table, item: &'a Item<'a>) -> Option<Mixture<'a>> 
     let lowest = |members: &[&Member]| {
         members.iter().flat_map(|member| member.counted()).map(|(value, _)| value).fold(f64::INFINITY, f64::min)
     };
-    for ceiling in CEILINGS.into_iter().filter(|ceiling| (5.0..=item.highest() - 2.0).contains(ceiling)) {
+    for ceiling in CEILINGS.into_iter().filter(|ceiling| *ceiling != 4.0 && *ceiling <= item.highest() - 2.0) {
         let (short, long): (Vec<&Member>, Vec<&Member>) =
             item.members.iter().partition(|member| member.counted().all(|(value, _)| value <= ceiling));
         let above = cells(&long, &|value| value > ceiling) as f64 / cells(&long, &|_| true) as f64;

@@ -1,12 +1,13 @@
 //! Which answers to leave out of a survey.
 
-use super::{Survey, SurveyReading, account};
+use super::{Outliers, Respondent, Survey, SurveyReading, account};
 use crate::input::file::Table;
 use crate::input::words::{counted, is_any, key, mentions, plain};
 
 const STATUS: &str = "status|responsetype";
 const FINISHED: &str = "finished";
 const SUBMITTED: &str = "submitdate|datesubmitted";
+const EXTREME: &str = "whose yearly spend is far above everyone else's";
 
 /// Whether a column is one of those that tell which rows count.
 pub fn is_screening(name: &str) -> bool {
@@ -54,9 +55,11 @@ pub fn screen(survey: &mut Survey, has_last_brand: bool, reading: &mut SurveyRea
         match (out.len(), applies) {
             (0, _) => {}
             (_, true) => reading.cautions.push(format!("Left out {who} {why}.")),
-            (count, false) => {
-                account::tell(reading, count, people, format!("Kept {who} {why}; you can choose to leave them out."))
-            }
+            (count, false) => account::tell(
+                reading,
+                count as f64 / people as f64,
+                format!("Kept {who} {why}; you can choose to leave them out."),
+            ),
         }
     };
     let (person, ratings) = (|index: usize| &survey.respondents[index], brands * survey.drivers.len());
@@ -71,11 +74,30 @@ pub fn screen(survey: &mut Survey, has_last_brand: bool, reading: &mut SurveyRea
         given.next().is_some_and(|first| given.clone().all(|rating| rating == first) && given.count() >= 7)
     };
     rule(leaves_straight_liners, "who gave every brand the same rating on everything", &is_straight);
-    let yearly = |index: usize| person(index).purchases_per_year * person(index).spend_per_purchase;
-    let fence = far_out((0..people).map(yearly).filter(|&spend| spend > 0.0).collect());
-    rule(leaves_spenders, "whose yearly spend is far above everyone else's", &|index| yearly(index) > fence);
+    if leaves_spenders {
+        let fence = far_out(survey);
+        rule(true, EXTREME, &|index| yearly_spend(person(index)) > fence);
+    }
 
     keep(survey, &kept);
+}
+
+/// Tells of the extreme spenders who were kept: as a caution if they hold enough of the spend to move a headline.
+pub fn tell_of_spenders(survey: &Survey, reading: &mut SurveyReading) {
+    let fence = far_out(survey);
+    let spends = || survey.respondents.iter().map(yearly_spend).filter(|&spend| spend > 0.0);
+    let extreme = || spends().filter(|&spend| spend > fence);
+    let is_told =
+        reading.mapping.leave_out_extreme_spenders || reading.mapping.outlying_spenders == Some(Outliers::Keep);
+    if extreme().count() > 0 && !is_told {
+        let kept =
+            format!("Kept {} {EXTREME}; you can choose to leave them out.", counted(extreme().count(), "respondent"));
+        account::tell(reading, extreme().sum::<f64>() / spends().sum::<f64>(), kept);
+    }
+}
+
+pub fn yearly_spend(person: &Respondent) -> f64 {
+    person.purchases_per_year * person.spend_per_purchase
 }
 
 pub fn keep(survey: &mut Survey, kept: &[bool]) {
@@ -86,7 +108,8 @@ pub fn keep(survey: &mut Survey, kept: &[bool]) {
 }
 
 /// Tukey's outer fence on a log scale, and at least twenty times the upper quartile.
-fn far_out(mut amounts: Vec<f64>) -> f64 {
+fn far_out(survey: &Survey) -> f64 {
+    let mut amounts: Vec<f64> = survey.respondents.iter().map(yearly_spend).filter(|&spend| spend > 0.0).collect();
     amounts.sort_unstable_by(f64::total_cmp);
     let quartiles = amounts.get(amounts.len() / 4).zip(amounts.get(amounts.len() * 3 / 4));
     quartiles.map_or(f64::INFINITY, |(low, high)| high * (high / low).powi(3).max(20.0))

@@ -39,12 +39,17 @@ pub fn candidates<'a>(spare: &[&'a Column]) -> Vec<&'a Column> {
     candidates
 }
 
+/// The entry for a column that is declared or named as a sampling weight, whatever its values look like.
+pub fn sampling(column: &Column) -> SurveyColumn {
+    SurveyColumn { confirmed: could_be_bodies(column), ..SurveyColumn::new(&column.name, Role::Weight) }
+}
+
 fn mean(column: &Column) -> f64 {
     rough_numbers(column).map(|(value, rows)| value * rows as f64).sum::<f64>() / column.filled().max(1) as f64
 }
 
 /// Whether its values could be adults' weights in kilograms or pounds.
-pub fn could_be_bodies(column: &Column) -> bool {
+fn could_be_bodies(column: &Column) -> bool {
     let in_range = rough_numbers(column).filter(|(value, _)| (35.0..400.0).contains(value));
     (50.0..230.0).contains(&mean(column))
         && column.answers().nth(8).is_some()
