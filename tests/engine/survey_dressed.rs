@@ -40,7 +40,9 @@ fn outlier(dressed: &mut Sheet, clean: &mut Sheet, dice: &mut Dice) {
 }
 
 fn scale_of_quality(dressed: &mut Sheet, _: &mut Sheet, dice: &mut Dice) {
-    let (way, factor) = (dice.below(3), one_of(dice, &[25.0, 2.5]));
+    let way = dice.below(3);
+    // A row at the edge of a block has to show which scale it is on, which it nearly always does on 0 to 100.
+    let factor = one_of(dice, &[25.0, if way == 2 { 25.0 } else { 2.5 }]);
     let waves = dressed.columns[1].1.clone();
     dressed.change(if way == 0 { "Quality [Birch]" } else { "Quality" }, |row, cell| {
         let is_long = [true, waves[row] == "Wave 2", row < 120][way];

@@ -18,7 +18,7 @@ pub fn drivers<'a>(items: &'a [Item<'a>], liking: &Liking, is_plain: bool) -> Ve
     let coded: Vec<&Item> = items.iter().filter(is_coded).collect();
     let rated = coded.iter().filter(|item| item.role == Role::Rating);
     let trends: Vec<Trend> = rated.filter_map(|item| Trend::of(&liking.pairs(item))).collect();
-    let falling = trends.iter().filter(|trend| trend.z < -2.0).count();
+    let falling = trends.iter().filter(|trend| trend.z < -2.5).count();
     if falling * 2 > trends.len() && (trends.len() >= 3 || !is_plain) { coded } else { Vec::new() }
 }
 

@@ -42,7 +42,8 @@ pub fn split_code(header: &str) -> Option<(&str, &str)> {
     let stem = numbered.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let (stem, item) = if numbered.len() == header.len() {
         // Q5a, Q5b.
-        Some(header.split_at(stem.len())).filter(|(_, item)| item.len() == 1)?
+        Some(header.split_at(stem.len()))
+            .filter(|(stem, item)| item.len() == 1 && stem.contains(|c: char| c.is_ascii_digit()))?
     } else {
         header.split_at(stem.len())
     };

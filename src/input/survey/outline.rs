@@ -74,7 +74,11 @@ impl SurveyReading {
             let (stem, item) =
                 parts(&column.wording).filter(|_| !is_long).unwrap_or((&column.wording, &column.wording));
             let known = question.entries.get(index).and_then(|entry| entry.brand.clone());
-            let brand = known.or_else(|| self.brand_of_item(item)).unwrap_or_else(|| brand_name(item));
+            // An item such as "M1" is no name, so a brand is numbered after it and a statement keeps its header.
+            let is_coded = split_code(&column.wording).is_some();
+            let name = if is_coded { brand_name(item) } else { item.into() };
+            let brand = known.or_else(|| self.brand_of_item(item)).unwrap_or(name);
+            let item = if is_coded { &column.wording } else { item };
             let driver = if role == Role::Relationship && !is_last_brand(item) { item } else { stem };
             mapping.columns.push(SurveyColumn {
                 driver: role.has_driver().then(|| driver.into()),

@@ -12,6 +12,8 @@ pub fn check(columns: &[SurveyColumn], is_long: bool) -> Result<()> {
     for mapped in columns {
         let mut fault = |fault: String, hint: &str| refusal.add(|| Problem::new(fault, hint).in_column(&mapped.column));
         let driver = mapped.role.has_driver().then(|| key(mapped.driver_name()));
+        let can_repeat = matches!(mapped.role, Role::LastBrand | Role::NextBrand | Role::Segment)
+            || mapped.role == Role::Frequency && mapped.summed;
         if mapped.role.has_brand() && mapped.brand.is_none() && !is_long {
             fault("this column has no brand".into(), "say which brand it is about");
         } else if mapped.role == Role::Relationship && !has(Role::LastBrand) {
@@ -31,8 +33,7 @@ pub fn check(columns: &[SurveyColumn], is_long: bool) -> Result<()> {
             );
         } else if mapped.values.values().flatten().any(|value| !value.is_finite() || value.abs() > 1e100) {
             fault("one of this column's values is not a number".into(), "give each label a number, or none");
-        } else if !matches!(mapped.role, Role::LastBrand | Role::NextBrand | Role::Segment)
-            && !(mapped.role == Role::Frequency && mapped.summed)
+        } else if !can_repeat
             && let Some(other) = seen.insert((mapped.role, driver, mapped.brand.as_deref().map(key)), &mapped.column)
         {
             fault(
