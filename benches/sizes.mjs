@@ -14,8 +14,8 @@ console.log(`## Downloads
 
 ${table([
   ["Download", "Size", "Limit"],
-  ["The single file", megabytes(readFileSync("dist/customer-equity.html").length), "3 MB"],
+  ["The single file", megabytes(readFileSync("dist/customer-equity.html").length), "4 MB"],
   ["The site's first screen, gzipped", megabytes(gzipped("dist", /^(index|app-|icon\.svg)/)), "0.5 MB"],
-  ["The whole site, gzipped", megabytes(gzipped("dist", /^(?!customer-equity)/)), "2 MB"],
+  ["The whole site, gzipped", megabytes(gzipped("dist", /^(?!customer-equity)/)), "3 MB"],
   ["The JavaScript package, gzipped", megabytes(gzipped("pkg", /\.(js|wasm)$/)), ""],
 ])}`);

@@ -28,7 +28,7 @@ pub fn analyze_survey(file: Source, settings: &SurveySettings) -> Result<Analyze
     let mapping = settings.mapping.clone().unwrap_or_default();
     let (reading, survey) = input::survey::read(&file.table(&mapping.location())?, &mapping);
     let result = SurveyAnalysis::new(survey?).result(settings, &mut Jobs::default())?;
-    let cautions = Vec::new();
+    let cautions = report::survey::cautions(&result);
     Ok(Analyzed::new(result, cautions, reading))
 }
 

@@ -3,7 +3,7 @@
 use super::cell::number::{self, DecimalMark, Number};
 use super::file::{Column, Table};
 use crate::order::Order;
-use crate::problem::{Problem, Refusal, Result};
+use crate::problem::{Problem, Refusal, Result, quoted, quoted_list};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -118,12 +118,14 @@ impl Preview {
     }
 }
 
-/// A mapping's setting for the decimal mark.
-pub trait HasDecimalMark: Clone {
+/// The settings that both kinds of mapping have.
+pub trait FileMapping: Clone {
     fn decimal_mark(&mut self) -> &mut Option<DecimalMark>;
+
+    fn sheet(&mut self) -> &mut Option<String>;
 }
 
-impl<M: HasDecimalMark> Reading<M> {
+impl<M: FileMapping> Reading<M> {
     pub fn new(table: &Table, mapping: M) -> Self {
         Self {
             mapping,
@@ -146,6 +148,28 @@ impl<M: HasDecimalMark> Reading<M> {
 
     pub fn ask(&mut self, problem: Problem, rows: Excerpt, answers: Vec<(String, M)>) {
         self.questions.push(Question { problem, rows, answers });
+    }
+
+    /// A workbook with a sheet for each year, or a raw sheet and a cleaned one, does not say which is meant.
+    pub fn check_sheet(&mut self, table: &Table) -> Result<()> {
+        if let Some(sheet) = &table.sheet
+            && !table.twin_sheets.is_empty()
+            && self.mapping.sheet().is_none()
+        {
+            let (own, others) = (quoted(sheet), quoted_list(&table.twin_sheets));
+            let fault = format!("the sheet {own} has the same columns as {others}, and only one sheet is read");
+            let hint = "choose the sheet, or first put them on one if they are parts of the same data (mapping.sheet)";
+            let sheets = [sheet].into_iter().chain(&table.twin_sheets);
+            let answers = sheets
+                .map(|name| self.answer(format!("Read {}", quoted(name)), |m| *m.sheet() = Some(name.clone())))
+                .collect();
+            self.ask(
+                Problem::new(fault, hint),
+                Excerpt::of(table, &table.columns.iter().collect::<Vec<_>>(), 0..table.rows()),
+                answers,
+            );
+        }
+        self.settled()
     }
 
     /// Refuses to go on while a question is open.

@@ -151,23 +151,23 @@ impl Session {
 
     fn show(&mut self, settings: &Settings, topic: Topic, focus: &Focus) -> Result<Page> {
         let (mapping, analysis) = self.working.as_mut().ok_or_else(nothing_open)?;
-        let all = mapping.kind().topics();
+        let (all, is_report) = (mapping.kind().topics(), topic == Topic::Report);
         let (mut sections, mut last) = (Vec::new(), None);
-        for &shown in all.iter().filter(|&&own| own == topic || topic == Topic::Report) {
+        for &shown in all.iter().filter(|&&own| own == topic || is_report) {
             let compared = (shown == Topic::Scenarios).then(|| analysis.compare(settings, focus));
             let (section, facts) = match analysis {
-                Analysis::Survey(analysis) => survey::show(analysis, settings, shown, focus, &mut self.jobs)?,
-                Analysis::Panel(analysis) => {
-                    panel::show(analysis, settings, shown, focus, &mut self.jobs, topic == Topic::Report)?
+                Analysis::Survey(analysis) => {
+                    survey::show(analysis, settings, shown, focus, &mut self.jobs, is_report)?
                 }
+                Analysis::Panel(analysis) => panel::show(analysis, settings, shown, focus, &mut self.jobs, is_report)?,
             };
             let mut section = compared.unwrap_or(section);
             // Data has its own account, and the assumptions are no finding.
             if !matches!(shown, Topic::Data | Topic::Report) && !section.exhibits.is_empty() {
                 section.cautions.extend(self.cautions.iter().cloned());
             }
-            let section = if topic == Topic::Report { section.for_paper() } else { section };
-            if topic != Topic::Report || !section.exhibits.is_empty() {
+            let section = if is_report { section.for_paper() } else { section };
+            if !is_report || !section.exhibits.is_empty() {
                 sections.push(if section.title.is_empty() {
                     Section { title: shown.title().into(), ..section }
                 } else {
@@ -205,7 +205,7 @@ impl Session {
             Export::People(settings, focus) => {
                 let (ending, (table, mut cautions)) = match &mut working?.1 {
                     Analysis::Survey(analysis) => {
-                        (" respondents.csv", (survey::people(analysis, settings)?, Vec::new()))
+                        (" respondents.csv", survey::people(analysis, settings, &mut self.jobs)?)
                     }
                     Analysis::Panel(analysis) => {
                         (" households.csv", panel::people(analysis, settings, focus, &mut self.jobs)?)

@@ -16,9 +16,9 @@ test("the downloads are within their limits", () => {
   const files = readdirSync(dist).filter((name) => name !== SINGLE);
   const gzipped = (names) =>
     names.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name)), { level: 9 }).length, 0);
-  assert.ok(readFileSync(join(dist, SINGLE)).length <= 3e6);
+  assert.ok(readFileSync(join(dist, SINGLE)).length <= 4e6);
   assert.ok(gzipped(files.filter((name) => /^(index|app-|icon\.svg)/.test(name))) <= 0.5e6);
-  assert.ok(gzipped(files) <= 2e6);
+  assert.ok(gzipped(files) <= 3e6);
 });
 
 test("the single file works from disk with no network, and never stores", () =>

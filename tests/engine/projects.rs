@@ -24,8 +24,13 @@ fn a_project_reopens_to_the_same_report_and_holds_no_personal_column() {
         let mut reopened = Desk::file(Kind::Survey, "raw.celab", &saved).unwrap().0;
         assert_eq!(reopened.settings, desk.settings);
         assert!(reopened.show(Topic::Report) == desk.show(Topic::Report));
-        let people = String::from_utf8(desk.export(Export::People(Box::default(), Default::default()))).unwrap();
-        let everything: String = unzipped(&saved).into_iter().map(|(_, text)| text).chain([people]).collect();
+        let people = String::from_utf8(reopened.export(Export::People(Box::default(), Default::default()))).unwrap();
+        assert!(!people.contains("example.com") && people.lines().count() > 100);
+        let everything: String = unzipped(&saved)
+            .into_iter()
+            .map(|(_, text)| text)
+            .chain([format!("{:?}", desk.show(Topic::Report))])
+            .collect();
         ["example.com", "192.0.2", "Surname", "Secret"]
             .into_iter()
             .for_each(|private| assert!(!everything.contains(private), "{private}"));

@@ -4,7 +4,7 @@ use crate::input::cell::band::Period;
 use crate::input::cell::date::DateOrder;
 use crate::input::cell::number::DecimalMark;
 use crate::input::file::{Column, Location, Table};
-use crate::input::reading::HasDecimalMark;
+use crate::input::reading::FileMapping;
 use crate::problem::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -199,8 +199,12 @@ impl Doubt {
     }
 }
 
-impl HasDecimalMark for PanelMapping {
+impl FileMapping for PanelMapping {
     fn decimal_mark(&mut self) -> &mut Option<DecimalMark> {
         &mut self.decimal_mark
+    }
+
+    fn sheet(&mut self) -> &mut Option<String> {
+        &mut self.sheet
     }
 }

@@ -86,7 +86,8 @@ pub type PanelReading = Reading<PanelMapping>;
 /// period.
 pub fn read(table: &Table, marketing: Option<&Table>, mapping: &PanelMapping) -> (PanelReading, Result<Panel>) {
     let mut reading = Reading::new(table, mapping.clone());
-    let panel = roles::complete(table, &mut reading).and_then(|()| {
+    let panel = reading.check_sheet(table).and_then(|()| {
+        roles::complete(table, &mut reading)?;
         reading.is_plain = roles::is_plain(&reading.mapping);
         let log = log::Log::new(table, &mut reading)?;
         let lines = lines::Lines::new(log, &mut reading)?;

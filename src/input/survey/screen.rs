@@ -1,20 +1,17 @@
 //! Which answers to leave out of a survey.
 
-use super::{Survey, SurveyReading};
+use super::{Outliers, Respondent, Survey, SurveyReading, account};
 use crate::input::file::Table;
 use crate::input::words::{counted, is_any, key, mentions, plain};
 
 const STATUS: &str = "status|responsetype";
 const FINISHED: &str = "finished";
 const SUBMITTED: &str = "submitdate|datesubmitted";
+const EXTREME: &str = "whose yearly spend is far above everyone else's";
 
-/// Whether a column is one of those that tell which rows count.
-pub fn is_screening(name: &str) -> bool {
-    [STATUS, FINISHED, SUBMITTED].iter().any(|names| is_any(&key(name), names))
-}
-
-/// Whether each row is a real, finished answer, as far as the survey tool's own columns tell.
-pub fn finished_rows(table: &Table, reading: &mut SurveyReading) -> Vec<bool> {
+/// The rows that are real, finished answers, as far as the survey tool's own columns tell, and what the rest were.
+pub fn finished_rows(table: &Table) -> (Vec<u32>, Vec<String>) {
+    let mut cautions = Vec::new();
     let mut kept = vec![true; table.rows()];
     let named = |names: &str| table.columns.iter().find(|column| is_any(&key(&column.name), names));
     let from_qualtrics = named(FINISHED).is_some();
@@ -27,31 +24,37 @@ pub fn finished_rows(table: &Table, reading: &mut SurveyReading) -> Vec<bool> {
         (SUBMITTED, &str::is_empty, "unfinished answer"),
     ];
     for (names, is_out, what) in rules {
-        let Some(column) = named(names).filter(|column| column.filled() > 0 && !reading.mapping.keep_unfinished) else {
+        let Some(column) = named(names).filter(|column| column.filled() > 0) else {
             continue;
         };
         let out = column.lookup(is_out);
         let rows = kept.iter_mut().zip(&column.cells.codes).filter(|(kept, code)| **kept && out[**code as usize]);
         let count = rows.map(|(kept, _)| *kept = false).count();
         if count > 0 {
-            reading.notes.push(format!("Left out {}.", counted(count, what)));
+            cautions.push(format!("Left out {}.", counted(count, what)));
         }
     }
-    kept
+    ((0..).zip(kept).filter(|(_, kept)| *kept).map(|(row, _)| row).collect(), cautions)
 }
 
 /// Leaves out the respondents that cannot be used, and those that the mapping asks to.
 pub fn screen(survey: &mut Survey, has_last_brand: bool, reading: &mut SurveyReading) {
     let (brands, people) = (survey.brands.len(), survey.respondents.len());
     let mut kept = vec![true; people];
+    let leaves_straight_liners = reading.mapping.leave_out_straight_liners;
+    let leaves_spenders = reading.mapping.leave_out_extreme_spenders;
     let mut rule = |applies: bool, why: &str, is_out: &dyn Fn(usize) -> bool| {
         let out: Vec<usize> = (0..people).filter(|&index| kept[index] && is_out(index)).collect();
         out.iter().for_each(|&index| kept[index] = !applies);
         let who = counted(out.len(), "respondent");
         match (out.len(), applies) {
             (0, _) => {}
-            (_, true) => reading.notes.push(format!("Left out {who} {why}.")),
-            (_, false) => reading.notes.push(format!("Kept {who} {why}; you can choose to leave them out.")),
+            (_, true) => reading.cautions.push(format!("Left out {who} {why}.")),
+            (count, false) => account::tell(
+                reading,
+                count as f64 / people as f64,
+                format!("Kept {who} {why}; you can choose to leave them out."),
+            ),
         }
     };
     let (person, ratings) = (|index: usize| &survey.respondents[index], brands * survey.drivers.len());
@@ -65,14 +68,31 @@ pub fn screen(survey: &mut Survey, has_last_brand: bool, reading: &mut SurveyRea
         let mut given = survey.ratings[index * ratings..][..ratings].iter().filter(|rating| !rating.is_nan());
         given.next().is_some_and(|first| given.clone().all(|rating| rating == first) && given.count() >= 7)
     };
-    rule(reading.mapping.leave_out_straight_liners, "who gave every brand the same rating on everything", &is_straight);
-    let yearly = |index: usize| person(index).purchases_per_year * person(index).spend_per_purchase;
-    let fence = far_out((0..people).map(yearly).filter(|&spend| spend > 0.0).collect());
-    rule(reading.mapping.leave_out_extreme_spenders, "whose yearly spend is far above everyone else's", &|index| {
-        yearly(index) > fence
-    });
+    rule(leaves_straight_liners, "who gave every brand the same rating on everything", &is_straight);
+    if leaves_spenders {
+        let fence = far_out(survey);
+        rule(true, EXTREME, &|index| yearly_spend(person(index)) > fence);
+    }
 
     keep(survey, &kept);
+}
+
+/// Tells of the extreme spenders who were kept: as a caution if they hold enough of the spend to move a headline.
+pub fn tell_of_spenders(survey: &Survey, reading: &mut SurveyReading) {
+    let fence = far_out(survey);
+    let spends = || survey.respondents.iter().map(yearly_spend).filter(|&spend| spend > 0.0);
+    let extreme = || spends().filter(|&spend| spend > fence);
+    let is_told =
+        reading.mapping.leave_out_extreme_spenders || reading.mapping.outlying_spenders == Some(Outliers::Keep);
+    if extreme().count() > 0 && !is_told {
+        let kept =
+            format!("Kept {} {EXTREME}; you can choose to leave them out.", counted(extreme().count(), "respondent"));
+        account::tell(reading, extreme().sum::<f64>() / spends().sum::<f64>(), kept);
+    }
+}
+
+pub fn yearly_spend(person: &Respondent) -> f64 {
+    person.purchases_per_year * person.spend_per_purchase
 }
 
 pub fn keep(survey: &mut Survey, kept: &[bool]) {
@@ -83,7 +103,8 @@ pub fn keep(survey: &mut Survey, kept: &[bool]) {
 }
 
 /// Tukey's outer fence on a log scale, and at least twenty times the upper quartile.
-fn far_out(mut amounts: Vec<f64>) -> f64 {
+fn far_out(survey: &Survey) -> f64 {
+    let mut amounts: Vec<f64> = survey.respondents.iter().map(yearly_spend).filter(|&spend| spend > 0.0).collect();
     amounts.sort_unstable_by(f64::total_cmp);
     let quartiles = amounts.get(amounts.len() / 4).zip(amounts.get(amounts.len() * 3 / 4));
     quartiles.map_or(f64::INFINITY, |(low, high)| high * (high / low).powi(3).max(20.0))

@@ -104,7 +104,7 @@ fn questions<M: Clone + Send + Sync + 'static>(
         let answers: Vec<AnyView> = answers
             .iter()
             .cloned()
-            .map(|(wording, mapping)| button("", wording, move || lab.map(wrap(mapping.clone()))))
+            .map(|(wording, mapping)| button("", wording, move || lab.answer(wrap(mapping.clone()))))
             .collect();
         let problem = customer_equity::problem::Problem {
             file: problem.file.clone().or(problem.row.map(|_| file.into())),

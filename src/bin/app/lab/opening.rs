@@ -95,6 +95,17 @@ impl Lab {
         self.ask_to_read(|settings| Request::Map { mapping, settings }, &[]);
     }
 
+    /// An answer that names another sheet needs the file itself again.
+    pub fn answer(self, mapping: Mapping) {
+        let shown = untrack(|| self.shown_data()).and_then(|data| data.preview().sheet.clone());
+        match (mapping.location().sheet, self.shown_origin()) {
+            (Some(sheet), Some(origin)) if shown.as_ref().is_some_and(|shown| *shown != sheet) => {
+                self.reread(origin, mapping)
+            }
+            _ => self.map(mapping),
+        }
+    }
+
     pub fn remap(self, saved: File) {
         self.ask_to_read(Request::Remap, &[saved]);
     }
