@@ -34,6 +34,9 @@ test("the yogurt panel shows the reference equity, which follows the margin", la
   lab.visit(async (page) => {
     const { brands } = expected("panel-yogurt");
     await lab.upload(page, "panel", lab.reference("yogurt.csv"));
+    await lab.openEverything(page);
+    await page.getByLabel("Value customers by").selectOption({ label: "Units × the mean price" });
+    await lab.settled(page);
     for (const brand of brands.slice(0, 2)) await lab.assertShows(page, brand.customerEquity, 0.01);
     await lab.type(page, /^Margin/, "30");
     await lab.assertShows(page, brands[0].customerEquity / 2, 0.01);

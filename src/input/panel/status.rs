@@ -113,7 +113,8 @@ pub fn read(log: &Log, reading: &mut PanelReading) -> Result<Vec<Status>> {
             (Some(Status::Undone | Status::Unpaid | Status::Charge) | None, Some(true)) => Some(Status::Sale),
             (meaning, _) => meaning,
         });
-        if column.answers().nth(MOST_VALUES).is_none() && !lists_items(column) {
+        let is_dated = column.answers().next().is_some_and(|(text, _)| date::parse(text).is_some());
+        if column.answers().nth(MOST_VALUES).is_none() && !lists_items(column) && !is_dated {
             let known = reading.mapping.statuses.entry(column.name.clone()).or_default();
             for (text, status) in column.cells.texts().zip(&by_code).skip(1) {
                 known.extend(status.map(|status| (text.into(), status <= Status::Refund)));

@@ -17,7 +17,7 @@ const MOST_OFFERED: usize = 6;
 /// Settles what the values settle and asks about the rest. Returns the ratings that are to be put on another scale.
 pub fn ask(table: &Table, brands: &Brands, reading: &mut SurveyReading) -> Result<Vec<Stretch>> {
     if !reading.mapping.has(Role::Rating) || brands.names.len() < 2 {
-        unrated::ask(table, reading);
+        unrated::ask(table, reading)?;
         return Ok(Vec::new());
     }
     let items = without_sure_codes(table, reading)?;

@@ -32,8 +32,8 @@ pub use mapping::{MixedScales, Outliers, SurveyColumn, SurveyMapping, SurveyRole
 pub use stored::stored;
 
 use super::Table;
-use super::reading::Reading;
-use crate::problem::{Result, refuse};
+use super::reading::{Excerpt, Reading};
+use crate::problem::{Problem, Result};
 use serde::{Deserialize, Serialize};
 
 /// A survey that is ready to fit. Only [`read`] makes one.
@@ -84,19 +84,22 @@ pub type SurveyReading = Reading<SurveyMapping>;
 pub fn read(table: &Table, mapping: &SurveyMapping) -> (SurveyReading, Result<Survey>) {
     let tidied = layout::tidied(table, mapping);
     let tidy = tidied.as_ref().unwrap_or(table);
-    let mut reading = Reading::new(tidy, mapping.clone());
+    let is_emptied = tidy.rows() == 0 && table.rows() > 0;
+    let mut reading = Reading::new(if is_emptied { table } else { tidy }, mapping.clone());
     reading.preview.rows = table.rows();
+    if is_emptied {
+        let problem = Problem::new(
+            format!("no respondents are left. {}", tidy.cautions.join(" ")),
+            "export the finished answers, or keep these (mapping.keepUnfinished)",
+        );
+        let keep = reading.answer("Keep previews and unfinished answers", |mapping| mapping.keep_unfinished = true);
+        reading.ask(problem, Excerpt::default(), vec![keep]);
+    }
     let survey = reading.check_sheet(table).and_then(|()| read_tidy(tidy, &mut reading));
     (reading, survey.map_err(|refusal| refusal.in_file(&table.file)))
 }
 
 fn read_tidy(table: &Table, reading: &mut SurveyReading) -> Result<Survey> {
-    if table.rows() == 0 && !table.cautions.is_empty() {
-        return refuse(
-            format!("no respondents are left. {}", table.cautions.join(" ")),
-            "keep previews and unfinished answers (mapping.keepUnfinished), or export the finished ones",
-        );
-    }
     if reading.mapping.columns.is_empty() {
         reading.mapping.columns = detect::columns(table);
     }

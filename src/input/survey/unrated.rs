@@ -8,14 +8,14 @@ use crate::input::cell::scale;
 use crate::input::file::{Column, Table};
 use crate::input::reading::{Excerpt, is_numeric, rough_numbers, share_of_answers};
 use crate::input::words::{mentions, plain};
-use crate::problem::{Problem, listed};
+use crate::problem::{Problem, Result, listed};
 
 const SELLERS: &str =
     "brand|provider|supplier|company|bank|carrier|airline|operator|insurer|network|retailer|supermarket|vendor";
 
 const BUYING: &str = "buy|bought|shop|shopped|visit|visited|fly|flew|customer|store|restaurant";
 
-pub fn ask(table: &Table, reading: &mut SurveyReading) {
+pub fn ask(table: &Table, reading: &mut SurveyReading) -> Result<()> {
     let spare = unused(table, &reading.mapping.columns);
     let coded = coded_grids(&spare);
     let last = reading.mapping.with_role(Role::LastBrand).find_map(|mapped| table.column(&mapped.column).ok());
@@ -26,14 +26,14 @@ pub fn ask(table: &Table, reading: &mut SurveyReading) {
     } else if let Some(own) = last.or_else(|| provider(&spare, &[]))
         && statements.len() > 1
     {
-        let columns: Vec<&Column> = [own].into_iter().chain(statements).take(4).collect();
-        reading.ask(own_brand_only().in_column(&own.name), Excerpt::of(table, &columns, 0..table.rows()), Vec::new());
+        return Err(own_brand_only().in_column(&own.name).into());
     } else {
         let hint = "name the columns like \"Quality [Aurora]\", or give them the role of a rating, each with its \
                     driver and brand (mapping.columns)";
         let problem = Problem::new("no columns were found that rate two or more brands", hint);
         reading.ask(problem, Excerpt::of(table, &spare, 0..table.rows()), Vec::new());
     }
+    Ok(())
 }
 
 pub fn own_brand_only() -> Problem {

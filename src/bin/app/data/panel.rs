@@ -133,12 +133,10 @@ fn column(name: String) -> AnyView {
     let role = move || with(lab, |reading| reading.mapping.role_of(&own.read_value())).unwrap_or(Role::Unused);
     let examples = move || {
         with(lab, |reading| {
-            reading
-                .preview
-                .columns
-                .iter()
-                .find(|column| column.name == *own.read_value())
-                .map(|column| column.first_cells.iter().take(3).cloned().collect::<Vec<_>>().join(", "))
+            reading.preview.columns.iter().find(|column| column.name == *own.read_value()).map(|column| {
+                let filled = column.first_cells.iter().filter(|cell| !cell.is_empty());
+                filled.take(3).cloned().collect::<Vec<_>>().join(", ")
+            })
         })
     };
     let set = move |role: Role| edit(lab, |mapping| mapping.assign(&own.read_value(), role));
