@@ -27,7 +27,7 @@ fn an_archive_of_one_table_is_that_table() {
 fn columns_aligned_by_spaces() {
     let orders = orders(2);
     let text = |header: &str, row: &dyn Fn(&Order) -> String| export(header, &orders, |order| vec![row(order)]);
-    let note = |order: &Order| if order.number % 4 == 0 { "gift wrap" } else { "" };
+    let note = |order: &Order| if order.number.is_multiple_of(4) { "gift wrap" } else { "" };
     for aligned in [
         text(" customer_id  date dollar_value", &|order| {
             format!(" {:05} {} {:>8.2}", order.customer, date(order.day).format("%Y%m%d"), order.total())

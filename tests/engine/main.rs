@@ -20,6 +20,7 @@ mod papers;
 mod peers;
 mod privacy;
 mod projects;
+mod resaved_logs;
 mod shop;
 mod shop_exports;
 mod support;

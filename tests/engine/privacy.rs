@@ -15,6 +15,7 @@ fn text(archive: &[u8]) -> String {
 fn desk() -> Desk {
     let mut sheet = Sheet::of(&orders(1));
     sheet.add("Served by", |row| if row[0].ends_with('0') { "Odo Varn" } else { "Isa Quell" }.into());
+    sheet.add("Status", |row| if row[0] == "1111" { "Cancelled - ring Ned Orrin" } else { "Paid" }.into());
     for row in &mut sheet.rows {
         row[1] = format!("+44 7700 900{:0>3}", row[1]);
         row[4] = if row[0].ends_with('0') { "77.77".into() } else { row[4].clone() };
@@ -30,7 +31,7 @@ fn desk() -> Desk {
 fn projects_and_reports_hold_serial_numbers() {
     let mut desk = desk();
     let (report, saved) = (desk.show(Topic::Report), desk.save());
-    for private in ["7700", "Quell", "Varn", "77.77", "INV-"] {
+    for private in ["7700", "Quell", "Varn", "Orrin", "77.77", "INV-"] {
         assert!(
             !text(&saved).contains(private) && !format!("{:?}", report.sections).contains(&format!("{private} ")),
             "{private}"

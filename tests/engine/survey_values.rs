@@ -232,3 +232,50 @@ fn a_statement_is_not_spend() {
         assert!(reading.questions[0].answers.is_empty());
     }
 }
+
+#[test]
+fn numbered_labels_run_the_way_that_their_words_do() {
+    let clean = Market::new(1).sheet();
+    for labels in [
+        ["5 - Very poor", "4 - Poor", "3 - Average", "2 - Good", "1 - Excellent"],
+        ["5 = Strongly disagree", "4", "3", "2", "1 = Strongly agree"],
+        ["1 - Very poor", "2", "3", "4", "5 - Excellent"],
+    ] {
+        let mut worded = clean.clone();
+        worded.change_ratings(|_, cell| labels[point(cell) - 1].into());
+        assert_reads_as(&worded, &clean);
+    }
+    let [coded, blank] = with_code(&Market::new(1), &DRIVERS, "6 - Don't know", 0.05);
+    assert_reads_as(&coded, &blank);
+}
+
+#[test]
+fn a_frequency_covers_the_span_that_its_header_is_short_for() {
+    for (header, times_a_year) in [("Purchases P3M", 4.0), ("Purchases L6M", 2.0), ("Purchases per fortnight", 26.0)] {
+        let (mut short, mut clean) = (Market::new(1).sheet(), Market::new(1).sheet());
+        short.rename(|own| own.replace("purchases_per_year", header));
+        clean.change("purchases_per_year", |_, cell| (point(cell) as f64 * times_a_year).to_string());
+        assert_reads_as(&short, &clean);
+    }
+}
+
+#[test]
+fn spend_in_several_currencies_is_asked_about() {
+    let clean = Market::new(1).sheet();
+    let (mut signed, mut named) = (clean.clone(), clean.clone());
+    signed.change("spend", |row, cell| format!("{}{cell}", if row % 5 == 0 { "€" } else { "$" }));
+    named.add("Currency", |row| if row % 5 == 0 { "SEK" } else { "USD" }.into());
+    for sheet in [signed, named] {
+        assert_asks(&sheet, "several currencies", "It is all in one", &clean);
+    }
+}
+
+#[test]
+fn screened_out_and_repeated_rows_are_left_out() {
+    let clean = Market::new(1).sheet();
+    let mut padded = clean.clone();
+    padded.rename(|own| own.replace("respondent", "Response ID"));
+    padded.columns.iter_mut().for_each(|(_, cells)| cells.extend_from_within(..80));
+    padded.add("Status", |row| if row >= 340 { "Screened out" } else { "Complete" }.into());
+    assert_reads_as(&padded, &clean);
+}

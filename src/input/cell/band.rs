@@ -56,7 +56,7 @@ impl Period {
 
     /// The period that a question speaks of, and how many of it if not one: "in the past three months".
     pub fn span_in(question: &str) -> (Option<Self>, Option<f64>) {
-        let text = plain(question);
+        let text = plain(question).split(' ').map(spelled_span).collect::<Vec<_>>().join(" ");
         let words: Vec<&str> = text.split(' ').collect();
         for pair in words.windows(2).filter(|pair| is_any(pair[1], "days|weeks|months|years")) {
             let spelled = COUNTS.iter().zip(1..).find(|(word, _)| **word == pair[0]).map(|(_, count)| count);
@@ -69,8 +69,22 @@ impl Period {
                 (period, _) => (period, Some(f64::from(count))),
             };
         }
-        (Self::named_in(question), None)
+        (Self::named_in(&text), None)
     }
+}
+
+/// A plain word as itself, or as the span that it is short for: researchers write P3M for the past three months.
+fn spelled_span(word: &str) -> String {
+    if is_any(word, "fortnight|fortnightly") {
+        return "2 weeks".into();
+    }
+    for (letter, unit) in [('d', "days"), ('w', "weeks"), ('m', "months"), ('y', "years")] {
+        let count = word.strip_prefix(['p', 'l']).and_then(|rest| rest.strip_suffix(letter));
+        if let Some(count) = count.filter(|count| count.parse::<u8>().is_ok()) {
+            return format!("{count} {unit}");
+        }
+    }
+    word.into()
 }
 
 /// The amount that each label stands for. A range is its midpoint, and an open top range its lower bound plus half

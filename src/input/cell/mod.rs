@@ -11,7 +11,8 @@ use super::words::{is_any, plain};
 pub fn is_missing(text: &str) -> bool {
     const WORDS: &str = "na|n a|nan|null|nil|missing|unknown|undefined|no answer|not answered|not applicable|k a|dk|dk na|\
         dont know|do not know|i dont know|not sure|unsure|no opinion|cant say|refused|prefer not to say|\
-        prefer not to answer|skipped|does not apply|never used|not used|unfamiliar|not familiar|weiss nicht|weiß nicht|\
+        prefer not to answer|cant remember|cannot remember|dont remember|dont recall|cant recall|\
+        skipped|does not apply|never used|not used|unfamiliar|not familiar|weiss nicht|weiß nicht|\
         keine angabe|ne sais pas|nsp|no se|ns nc";
     if text.chars().all(|c| "-–—.?#".contains(c)) || is_error(text) {
         return true;

@@ -83,7 +83,9 @@ pub fn currency_code(sign: &str) -> String {
         ("¥", "Â¥|Ą|Ґ"),
     ];
     let known = SPELLINGS.iter().find(|(_, signs)| signs.split('|').any(|other| other == sign));
-    known.map_or_else(|| sign.to_ascii_uppercase(), |(code, _)| code.to_string())
+    let letters = crate::input::words::key(sign);
+    let own = if letters.chars().count() == 3 { &letters } else { sign };
+    known.map_or_else(|| own.to_ascii_uppercase(), |(code, _)| code.to_string())
 }
 
 pub fn is_currency_code(word: &str) -> bool {

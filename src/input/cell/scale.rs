@@ -170,17 +170,35 @@ fn steps(ladder: &[&str], words: &[String]) -> Vec<Option<f64>> {
     words.iter().map(step).collect()
 }
 
-/// "5 - Strongly agree", "Poor (1)", "A3".
+/// The number that a label carries: "5 - Strongly agree", "Poor (1)", "A3".
+pub fn carried_number(label: &str) -> Option<f64> {
+    let mut digits = label.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    let ends = [label.chars().next(), label.trim_end_matches(')').chars().last()];
+    let at_an_end = ends.iter().flatten().any(char::is_ascii_digit);
+    digits.next().filter(|first| first.len() <= 3 && at_an_end && digits.next().is_none())?.parse().ok()
+}
+
+/// A label's words without its number.
+pub fn unnumbered(label: &str) -> String {
+    plain(&label.replace(|c: char| c.is_ascii_digit(), ""))
+}
+
+/// The labels' own numbers, turned round where their words run best first: "1 - Excellent".
 fn numbered(labels: &[&str]) -> Vec<Option<f64>> {
-    let number = |label: &&str| {
-        let mut digits = label.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
-        let at_an_end = [label.chars().next(), label.trim_end_matches(')').chars().last()]
-            .iter()
-            .flatten()
-            .any(char::is_ascii_digit);
-        digits.next().filter(|first| first.len() <= 3 && at_an_end && digits.next().is_none())?.parse().ok()
-    };
-    labels.iter().map(number).collect()
+    let numbers: Vec<Option<f64>> = labels.iter().map(|label| carried_number(label)).collect();
+    if numbers.iter().flatten().count() < 2 {
+        return numbers;
+    }
+    let words: Vec<String> = labels.iter().map(|label| unnumbered(label)).collect();
+    let worded = points(&words.iter().map(String::as_str).collect::<Vec<_>>());
+    let known: Vec<(f64, f64)> = numbers.iter().zip(worded).filter_map(|(number, point)| number.zip(point)).collect();
+    let rise: f64 = known.iter().flat_map(|a| known.iter().map(move |b| (b.0 - a.0) * (b.1 - a.1))).sum();
+    if rise >= 0.0 {
+        return numbers;
+    }
+    let all = || numbers.iter().flatten().copied();
+    let ends = all().fold(f64::INFINITY, f64::min) + all().fold(0.0, f64::max);
+    numbers.iter().map(|number| number.map(|number| ends - number)).collect()
 }
 
 #[cfg(test)]

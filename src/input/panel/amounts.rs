@@ -8,6 +8,8 @@ use crate::problem::{Refusal, Result};
 
 pub struct Amounts<'a> {
     pub column: &'a Column,
+    /// What turns its numbers into money.
+    pub money_unit: f64,
     /// By code; NaN where there is none.
     by_code: Vec<f64>,
     is_bad: Vec<bool>,
@@ -24,7 +26,8 @@ impl<'a> Amounts<'a> {
             by_code.push(value.unwrap_or(f64::NAN));
             is_bad.push(value.is_none() && !is_missing(text));
         }
-        Ok(Self { column, by_code, is_bad, by_row: Vec::new() })
+        let is_in_cents = reading.mapping.is_in_cents == Some(true) || says(column, "cents|pence|minor units");
+        Ok(Self { column, money_unit: if is_in_cents { 0.01 } else { 1.0 }, by_code, is_bad, by_row: Vec::new() })
     }
 
     #[inline]
@@ -38,11 +41,6 @@ impl<'a> Amounts<'a> {
 
     pub fn is_shared_out(&self) -> bool {
         !self.by_row.is_empty()
-    }
-
-    /// What turns its numbers into money.
-    pub fn money_unit(&self) -> f64 {
-        if says(self.column, "cents|pence|minor units") { 0.01 } else { 1.0 }
     }
 
     /// What stands for the whole, if these are shares: flags, fractions or percentages.

@@ -1,11 +1,11 @@
-//! Amounts in several currencies, which are never added without rates.
+//! What the amounts are in: several currencies, which are never added without rates, or cents.
 
 use super::log::Log;
 use super::{PanelMapping, PanelReading, PanelRole as Role};
 use crate::input::cell::{is_missing, number};
 use crate::input::file::Column;
-use crate::input::reading::Excerpt;
-use crate::input::words::counted;
+use crate::input::reading::{Excerpt, share_of_answers};
+use crate::input::words::{counted, is_any, key};
 use crate::order::Order;
 use crate::problem::{Problem, Result, listed, quoted, refuse};
 use std::borrow::Cow;
@@ -97,4 +97,31 @@ impl<'a> Currencies<'a> {
     fn place(&self, row: usize) -> Option<usize> {
         self.places[self.codes[row] as usize]
     }
+}
+
+/// A payment service's API gives whole cents, under the same header as its dashboard gives dollars.
+pub fn check_cents(log: &Log, reading: &mut PanelReading) -> Result<()> {
+    let Some((_, amounts)) = log.money.first() else { return Ok(()) };
+    let is_unix_time = |text: &str| text.len() >= 10 && text.parse::<u64>().is_ok();
+    let is_from_api = share_of_answers(log.customer, |text| text.starts_with("cus_")) > 0.8
+        || log.times.numbers.is_none() && share_of_answers(log.times.column, is_unix_time) > 0.8;
+    let named = reading.mapping.column(log.table, Role::Currency);
+    let has_no_cents = |text: &str| is_any(&key(text), "jpy|krw|vnd|clp");
+    if reading.mapping.is_in_cents.is_some()
+        || amounts.money_unit < 1.0
+        || !is_from_api
+        || named.is_some_and(|column| share_of_answers(column, has_no_cents) > 0.5)
+        || amounts.column.answers().any(|(text, _)| !is_missing(text) && text.parse::<i64>().is_err())
+        || share_of_answers(amounts.column, |text| text.parse().is_ok_and(|amount: i64| amount >= 300)) < 0.8
+    {
+        return Ok(());
+    }
+    let fault = "every amount is a large whole number, and a payment service's data is often in cents";
+    let problem = Problem::new(fault, "say whether these are (mapping.isInCents)").in_column(&amounts.column.name);
+    let answers = vec![
+        reading.answer("They are in cents: divide by 100", |m| m.is_in_cents = Some(true)),
+        reading.answer("They are right as they are", |m| m.is_in_cents = Some(false)),
+    ];
+    reading.ask(problem, log.excerpt(&reading.mapping, 0..log.table.rows()), answers);
+    reading.settled()
 }

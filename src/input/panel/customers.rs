@@ -1,12 +1,13 @@
 //! Who made each purchase: one customer for all the spellings of an id, and none for an id that many people share.
 
+use super::ids::{id_key, phone_digits, phone_key};
 use super::log::Log;
 use super::{Doubt, PanelReading, PanelRole as Role};
 use crate::input::cell::is_missing;
 use crate::input::file::Column;
 use crate::input::words::{counted, is_any, plain};
 use crate::order::Order;
-use crate::problem::{Result, quoted};
+use crate::problem::{Problem, Result, quoted};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -39,6 +40,7 @@ pub fn serial(customer: u32, customers: usize) -> String {
 impl Customers {
     pub fn new(log: &Log, reading: &mut PanelReading) -> Result<Self> {
         check_rounding(log, reading)?;
+        check_grouping(log, reading)?;
         let mut ids = Ids::default();
         let mut of_row = ids.of_rows(log, log.customer);
         if ids.merged > 0 {
@@ -126,22 +128,23 @@ impl<'a> Ids<'a> {
     /// Each row's id, or 0 where it names nobody or the row does not count.
     fn of_rows(&mut self, log: &Log, column: &'a Column) -> Vec<u32> {
         let (codes, mut of_row) = (log.orders.carried(column), vec![0; log.table.rows()]);
-        let mut by_code = vec![u32::MAX; column.counts.len()];
+        let (mut by_code, phone_digits) = (vec![u32::MAX; column.counts.len()], phone_digits(column));
         for &row in &log.rows {
             let code = codes[row as usize] as usize;
             if by_code[code] == u32::MAX {
-                by_code[code] = self.number(column.cells.text(code as u32));
+                by_code[code] = self.number(column.cells.text(code as u32), phone_digits);
             }
             of_row[row as usize] = by_code[code];
         }
         of_row
     }
 
-    fn number(&mut self, text: &'a str) -> u32 {
+    fn number(&mut self, text: &'a str, phone_digits: Option<usize>) -> u32 {
         if names_nobody(text) {
             return 0;
         }
-        let (key, next) = (id_key(text), self.spellings.len() as u32 + 1);
+        let key = phone_digits.map_or_else(|| id_key(text), |length| phone_key(text, length));
+        let next = self.spellings.len() as u32 + 1;
         let number = *self.numbers.entry(key.clone()).or_insert(next);
         match self.spellings.get_mut(number as usize - 1) {
             None => self.spellings.push((key, text)),
@@ -199,23 +202,6 @@ impl<'a> Ids<'a> {
     }
 }
 
-/// What the spellings of one id share. Codes keep their case, since some systems tell `a1` from `A1`.
-fn id_key(text: &str) -> Cow<'_, str> {
-    let whole = match text.split_once(['.', ',']) {
-        Some((whole, "0" | "00")) => whole,
-        _ => text,
-    };
-    if whole.bytes().all(|byte| byte.is_ascii_digit()) {
-        let stripped = whole.trim_start_matches('0');
-        return if stripped.is_empty() { "0".into() } else { stripped.into() };
-    }
-    if text.contains(['@', ' ']) {
-        text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ").into()
-    } else {
-        text.into()
-    }
-}
-
 fn is_placeholder(key: &str) -> bool {
     key == "0" || key == "-1" || key.len() > 3 && key.bytes().all(|byte| byte == b'9')
 }
@@ -261,4 +247,18 @@ fn check_rounding(log: &Log, reading: &mut PanelReading) -> Result<()> {
     }
     reading.cautions.push("The customers' ids look rounded. If they are, several customers count as one.".into());
     Ok(())
+}
+
+/// A report that is grouped by customer names each one once, above their other lines.
+fn check_grouping(log: &Log, reading: &PanelReading) -> Result<()> {
+    let (column, named) = (log.customer, log.customer.filled());
+    let is_grouped = named >= 10 && column.counts[0] as usize > named && column.answers().all(|(_, rows)| rows == 1);
+    if !is_grouped || reading.mapping.has(Role::Email) {
+        return Ok(());
+    }
+    let fault =
+        "each customer is named on one line only and most lines name nobody, as in a report grouped by customer";
+    Err(Problem::new(fault, "fill each name down its group, or export a list that is not grouped")
+        .in_column(&column.name)
+        .into())
 }

@@ -5,7 +5,7 @@
 
 use super::log::Log;
 use super::orders::OrderKey;
-use super::{Doubt, PanelReading, PanelRole as Role};
+use super::{Doubt, PanelReading, PanelRole as Role, status};
 use crate::input::file::Column;
 use crate::problem::{Problem, Result};
 use std::hash::{BuildHasher, Hasher};
@@ -41,8 +41,14 @@ pub fn leave_out(log: &mut Log, reading: &mut PanelReading) -> Result<()> {
     if reading.mapping.keep_duplicates == Some(true) {
         return Ok(());
     }
-    let roles = [Role::Brand, Role::Quantity, Role::Units, Role::UnitPrice, Role::Spend];
-    let columns: Vec<&Column> = roles.into_iter().filter_map(|role| reading.mapping.column(log.table, role)).collect();
+    let mut columns = reading.mapping.all(log.table, Role::Status);
+    // A later export may give an order another status, but not another type.
+    columns.retain(|column| status::names_types(column));
+    columns.extend(
+        [Role::Brand, Role::Quantity, Role::Units]
+            .into_iter()
+            .filter_map(|role| reading.mapping.column(log.table, role)),
+    );
     // Sorting every row is slow, so a sample of customers is tried first.
     let mut sampled: Vec<u32> =
         log.orders.sample(0..log.table.rows()).into_iter().flatten().map(|row| row as u32).collect();
@@ -75,9 +81,12 @@ fn find(log: &Log, columns: &[&Column], rows: &[u32]) -> Found {
     let line = |&row: &u32| {
         let mut content = foldhash::fast::FixedState::default().build_hasher();
         columns.iter().for_each(|column| content.write_u32(column.cells.codes[row as usize]));
+        for amounts in [Role::UnitPrice, Role::Spend].into_iter().filter_map(|role| log.amounts(role)) {
+            content.write_u64(amounts.at(row as usize).to_bits());
+        }
         Some(Line {
             time: log.times.at(row as usize)?,
-            order: log.orders.key(row as usize),
+            order: log.orders.key_within_day(row as usize),
             content: content.finish(),
             row,
         })

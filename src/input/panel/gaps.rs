@@ -51,10 +51,11 @@ pub fn check(log: &mut Log, customers: &[u32], reading: &mut PanelReading) -> Re
 }
 
 fn check_swaps(log: &Log, timeline: &Timeline, reading: &mut PanelReading) -> Result<()> {
-    if let Some(is_swapped) = reading.mapping.swap_day_and_month {
-        if is_swapped {
-            reading.notes.push("Swapped day and month back wherever both are 12 or less.".into());
-        }
+    if log.times.days.as_ref().is_some_and(|days| days.is_swapped) {
+        reading.notes.push("Swapped day and month back wherever both are 12 or less.".into());
+        return Ok(());
+    }
+    if reading.mapping.swap_day_and_month.is_some() {
         return Ok(());
     }
     let days: Vec<i32> = timeline.points.iter().map(|point| point.time).collect();

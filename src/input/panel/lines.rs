@@ -2,7 +2,7 @@
 
 use super::amounts::Amounts;
 use super::calendar::{self, Calendar};
-use super::currency::Currencies;
+use super::currency::{self, Currencies};
 use super::customers::Customers;
 use super::log::Log;
 use super::sales::Sales;
@@ -60,11 +60,15 @@ impl<'a> Lines<'a> {
         let customers = Customers::new(&log, reading)?;
         let statuses = status::read(&log, reading)?;
         log.leave_out(reading, "that failed or were not paid", |row| statuses.get(row) == Some(&Status::Unpaid));
+        log.leave_out(reading, "that record no sale, such as estimates and payments of invoices", |row| {
+            statuses.get(row) == Some(&Status::Bookkeeping)
+        });
         log.leave_out(reading, "for tax or shipping", |row| statuses.get(row) == Some(&Status::Charge));
         log.times.check(log.table, &log.rows)?;
         log.leave_out(reading, "with no customer, or a catch-all id", |row| customers.of_row[row] == 0);
         customers.check_shared_ids(&mut log, reading)?;
 
+        currency::check_cents(&log, reading)?;
         let mut sales = Sales::new(&log, &statuses, reading)?;
         let currencies = Currencies::new(&log, &reading.mapping);
         let currency = currencies.map(|own| own.convert(&log, &mut sales.spends, reading)).transpose()?.flatten();

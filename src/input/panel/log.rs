@@ -3,7 +3,7 @@
 
 use super::amounts::Amounts;
 use super::evidence::{Evidence, Level};
-use super::orders::Orders;
+use super::orders::{Orders, rough_number};
 use super::times::Times;
 use super::{Doubt, PanelMapping, PanelReading, PanelRole as Role, duplicates, roles};
 use crate::input::file::{Column, Table};
@@ -51,6 +51,7 @@ impl<'a> Log<'a> {
         if !table.is_tidied {
             duplicates::leave_out(&mut log, reading)?;
             log.share_out_totals(reading)?;
+            log.leave_out_netted_to_nothing(reading);
         }
         log.filter(reading)?;
         log.lines = log.rows.len();
@@ -106,6 +107,7 @@ impl<'a> Log<'a> {
         let level = |(role, amounts): &(Role, Amounts)| match role {
             Role::Spend => spend_level,
             Role::UnitPrice => Level::Line,
+            Role::Refund if roles::headers::RETURNED_QUANTITY.fits(amounts.column) => Level::Line,
             Role::Discount if roles::whole_of_rate(amounts.column).is_some() => Level::Line,
             _ if evidence.repeats(amounts.column) && !are_lines_alike => Level::EveryLine,
             _ if evidence.level(amounts.column) == Level::OneLine => Level::OneLine,
@@ -130,6 +132,15 @@ impl<'a> Log<'a> {
             reading.notes.push(format!("Counted {} once for each order.", quoted(&amounts.column.name)));
         }
         Ok(())
+    }
+
+    /// A line whose amount is net of its refund would otherwise look like a free item.
+    fn leave_out_netted_to_nothing(&mut self, reading: &mut PanelReading) {
+        let refunds = reading.mapping.spare(self.table).into_iter().find(|column| roles::holds_refunds(column));
+        let (Some(refunds), Some(spend)) = (refunds, self.amounts(Role::Spend)) else { return };
+        let is_netted = |row: usize| spend.at(row) == 0.0 && rough_number(refunds, row).is_some_and(|back| back != 0.0);
+        let is_out: Vec<bool> = (0..self.table.rows()).map(is_netted).collect();
+        self.leave_out(reading, "that were paid back in full", |row| is_out[row]);
     }
 
     fn ask_about_totals(&self, spend: &Column, evidence: &Evidence, reading: &mut PanelReading) -> Result<()> {

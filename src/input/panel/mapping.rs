@@ -36,6 +36,8 @@ pub struct PanelMapping {
     pub spend_per_purchase: Option<f64>,
     /// Whether an amount that repeats on every line of an order is the order's total, to be counted once.
     pub is_order_total: Option<bool>,
+    /// Whether the amounts are in hundredths, as a payment service's API gives them.
+    pub is_in_cents: Option<bool>,
     /// Whether day and month have changed places wherever both are 12 or less.
     pub swap_day_and_month: Option<bool>,
     /// Whether to keep a few lines that lie far in time from all the others.

@@ -10,7 +10,7 @@ use crate::input::file::{Column, Table};
 use crate::input::reading::{Excerpt, is_numeric};
 use crate::input::words::{counted, is_any};
 use crate::problem::{Refusal, Result, quoted, quoted_list, refuse};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const LAYOUT: &str = "it needs a week or date, a brand, and columns such as feature, display and regular_price";
 /// Words that may stand beside "feature" or "display" in the name of a flag or a share.
@@ -54,12 +54,27 @@ pub fn add(table: &Table, panel: &mut Panel, reading: &mut PanelReading) -> Resu
     if names.is_empty() || places.is_empty() {
         return refuse("nothing in the marketing file matches the purchases' brands and periods", LAYOUT);
     }
-    let unmatched = match table.rows() - places.len() {
-        0 => String::new(),
-        rows => format!(" {} matched no brand or period.", counted(rows, "row")),
-    };
-    reading.notes.push(format!("Took {} from {}.{unmatched}", quoted_list(names), table.file));
+    reading.notes.push(format!("Took {} from {}.", quoted_list(names), table.file));
+    tell_of_unmatched(table, &places, reading);
     Ok(())
+}
+
+fn tell_of_unmatched(table: &Table, places: &[(usize, usize, u32)], reading: &mut PanelReading) {
+    let rows = table.rows() - places.len();
+    if rows == 0 {
+        return;
+    }
+    let mut text = format!("In {}, {} matched no brand or period", table.file, counted(rows, "row"));
+    if let Some(brand) = roles::keys(table).column(table, Role::Brand) {
+        let matched: BTreeSet<&str> = places.iter().map(|place| brand.cells.at(place.0)).collect();
+        let unknown: Vec<&str> = brand.answers().map(|(name, _)| name).filter(|name| !matched.contains(name)).collect();
+        if !unknown.is_empty() {
+            text += &format!(", among them all those of {}", quoted_list(unknown));
+        }
+    }
+    // A file may well run a little past the purchases.
+    let told = if rows * 5 > table.rows() { &mut reading.cautions } else { &mut reading.notes };
+    told.push(text + ".");
 }
 
 /// The columns of a marketing file that are read.

@@ -9,6 +9,7 @@ mod customers;
 mod duplicates;
 mod evidence;
 mod gaps;
+mod ids;
 mod lines;
 mod log;
 mod mapping;

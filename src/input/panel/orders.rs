@@ -1,6 +1,6 @@
 //! The lines that make up each order. An export may say who, when and how much on an order's first line only, or on all.
 
-use super::{PanelMapping, PanelRole as Role};
+use super::{PanelMapping, PanelRole as Role, ids};
 use crate::input::cell::number::{self, DecimalMark};
 use crate::input::file::{Column, Table};
 use crate::order::Order;
@@ -27,11 +27,14 @@ impl<'a> Orders<'a> {
     pub fn new(table: &'a Table, mapping: &PanelMapping, customer: &'a Column, time: &'a Column) -> Self {
         let mut orders = Self { numbers: Cow::default(), customers: Cow::default(), time, times: Cow::default() };
         match (mapping.column(table, Role::Order), mapping.column(table, Role::UnitPrice)) {
-            (Some(order), _) => orders.numbers = continued(order, customer, time, mapping.column(table, Role::Spend)),
+            (Some(order), _) => {
+                orders.numbers =
+                    ids::merged(order, continued(order, customer, time, mapping.column(table, Role::Spend)));
+            }
             (None, Some(price)) => orders.numbers = stretches(customer, time, price).into(),
             (None, None) => {}
         }
-        orders.customers = orders.carried(customer);
+        orders.customers = ids::merged(customer, orders.carried(customer));
         orders.times = orders.carried(time);
         orders
     }
@@ -49,6 +52,13 @@ impl<'a> Orders<'a> {
         // A till may stamp each line of an order with its own second.
         let time = if number == 0 { time.into() } else { day_part(self.time.cells.text(time)) };
         OrderKey { customer: self.customers[row], number, time }
+    }
+
+    /// The key among the orders of one day, however that day is written.
+    pub fn key_within_day(&self, row: usize) -> OrderKey {
+        let (number, time) = (self.number(row), self.times[row]);
+        let is_timed = number == 0 && self.time.cells.text(time).contains(':');
+        OrderKey { customer: self.customers[row], number, time: if is_timed { time.into() } else { 0 } }
     }
 
     /// A column's codes, with each blank filled from another line of the same order.

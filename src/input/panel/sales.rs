@@ -2,7 +2,7 @@
 
 use super::amounts::Amounts;
 use super::log::Log;
-use super::roles::whole_of_rate;
+use super::roles::{headers, whole_of_rate};
 use super::status::Status;
 use super::{Doubt, PanelReading, PanelRole as Role};
 use crate::input::words::{counted, grouped};
@@ -154,9 +154,9 @@ impl<'a> Sales<'a> {
 
     fn read_amounts(&mut self, log: &Log, reading: &mut PanelReading) {
         let (spend, price) = (log.amounts(Role::Spend), log.amounts(Role::UnitPrice));
-        let [spend_unit, price_unit] = [spend, price].map(|amounts| amounts.map_or(1.0, Amounts::money_unit));
+        let [spend_unit, price_unit] = [spend, price].map(|amounts| amounts.map_or(1.0, |own| own.money_unit));
         if spend_unit < 1.0 || price_unit < 1.0 {
-            reading.notes.push("Divided the amounts by 100, as their header says.".into());
+            reading.notes.push("Divided the amounts by 100, since they are in cents.".into());
         }
         let count = self.units.as_ref().or(self.quantities.as_ref());
         for row in log.rows.iter().map(|&row| row as usize) {
@@ -170,10 +170,11 @@ impl<'a> Sales<'a> {
 
     fn take_off(&mut self, log: &Log, role: Role, amounts: &Amounts) {
         let whole = whole_of_rate(amounts.column).filter(|_| role == Role::Discount && !amounts.is_shared_out());
-        let unit = amounts.money_unit();
+        let is_in_units = headers::RETURNED_QUANTITY.fits(amounts.column);
         for row in log.rows.iter().map(|&row| row as usize) {
             let spend = self.spends[row];
-            let part = amounts.at(row).abs() * whole.map_or(unit, |whole| spend.abs() / whole);
+            let whole = if is_in_units { Some(self.listed_quantity(row).abs()) } else { whole };
+            let part = amounts.at(row).abs() * whole.map_or(amounts.money_unit, |whole| spend.abs() / whole);
             if part.is_nan() || part == 0.0 {
                 continue;
             }

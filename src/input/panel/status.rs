@@ -3,7 +3,7 @@
 use super::evidence::Evidence;
 use super::log::Log;
 use super::roles::headers::says;
-use super::{PanelReading, PanelRole as Role};
+use super::{PanelMapping, PanelReading, PanelRole as Role};
 use crate::input::cell::{date, is_missing, scale};
 use crate::input::file::Column;
 use crate::input::reading::{Excerpt, share_of_answers};
@@ -21,6 +21,8 @@ pub enum Status {
     /// Cancelled or refunded. With a negative amount, the line is the refund itself.
     Undone,
     Unpaid,
+    /// A ledger's other entries.
+    Bookkeeping,
     /// Tax or postage, on a line of its own.
     Charge,
 }
@@ -52,12 +54,18 @@ const WORDS: [(Status, &str); 6] = [
 const VAGUE: &str = "new|returning|open|active";
 const CHARGES: &str = "shipping|shippingfee|shippingcharge|shippingcost|shippingcosts|shippinghandling|postage|post|freight|\
     carriage|delivery|deliveryfee|deliverycharge|tax|salestax|vat|tip|gratuity|versand|versandkosten";
-const CANCELLED: &str = "cancelled|canceled|cancel date|cancellation date|void|voided";
+const CANCELLED: &str = "cancelled|canceled|cancel date|cancellation date|void|voided|deleted";
+const REASON: &str = "cancel reason|cancellation reason|reason for cancel*|void reason";
+const REFUND_DATE: &str = "refunded at|refunded on|refunded date|refund date|date refunded";
+const ENTRIES: &str = "estimate|quote|quotation|proforma|proformainvoice|journal|journalentry|transfer|payout|expense|bill|\
+    billpayment|purchaseorder|statement";
+/// Beside invoices, these only settle or announce one.
+const ENTRIES_BESIDE_INVOICES: &str = "payment|paymentreceived|receivepayment|customerpayment|deposit|salesorder";
 /// Of a parcel, these words only say that it has not left yet.
 const WAITING: &str = "pending|awaiting payment|requires payment*";
 const PARCEL: &str = "fulfil*|ship*|deliver*";
 const OF_SOMETHING_ELSE: &str = "marital|employment|member*|customer|account|subscription|loyalty|email|cvc|avs|\
-    dispute*|tax|stock|product|reason|note*|comment*|description|name|message|refund status|return status";
+    dispute*|qty|quantity|units|tax|stock|product|reason|note*|comment*|description|name|message|refund status|return status";
 const MOST_VALUES: usize = 25;
 
 /// Whether a column without a role tells sales from what are none.
@@ -66,7 +74,8 @@ pub fn tells_of_sales(column: &Column, evidence: &Evidence) -> bool {
         return true;
     }
     let has_few_values = column.answers().nth(MOST_VALUES).is_none();
-    if says(column, OF_SOMETHING_ELSE) || !has_few_values && !says(column, CANCELLED) {
+    let is_marker = says(column, CANCELLED) || says(column, REASON) || dates_refunds(column);
+    if says(column, OF_SOMETHING_ELSE) && !says(column, REASON) || !has_few_values && !is_marker {
         return false;
     }
     let (meanings, all) = (column.lookup(|text| meaning(column, text)), column.cells.codes.len());
@@ -80,7 +89,8 @@ pub fn tells_of_sales(column: &Column, evidence: &Evidence) -> bool {
     let is_borne_out = if is_status {
         doubtful < all || column.answers().nth(1).is_some()
     } else {
-        doubtful * 2 < all && share_of_answers(column, |text| meaning(column, text).is_some()) > 0.8
+        let is_few = doubtful * 2 < all || doubtful < all && meanings.contains(&Some(Status::Bookkeeping));
+        is_few && share_of_answers(column, |text| meaning(column, text).is_some()) > 0.8
     };
     // A subscription that has ended is marked on all its payments, and they were still made.
     doubtful > 0 && is_borne_out && !evidence.is_trait(column, |row| is_doubtful(column.cells.codes[row] as usize))
@@ -95,6 +105,14 @@ pub fn lists_items(column: &Column) -> bool {
         && (!says(column, "type") || column.answers().nth(MOST_VALUES).is_some())
 }
 
+pub fn names_types(column: &Column) -> bool {
+    says(column, "type|kind")
+}
+
+pub fn dates_refunds(column: &Column) -> bool {
+    says(column, REFUND_DATE)
+}
+
 pub fn is_charge(text: &str) -> bool {
     text.len() < 25 && is_any(&key(text), CHARGES)
 }
@@ -107,12 +125,7 @@ fn names_items(column: &Column) -> bool {
 pub fn read(log: &Log, reading: &mut PanelReading) -> Result<Vec<Status>> {
     let mut statuses = Vec::new();
     for column in reading.mapping.all(log.table, Role::Status) {
-        let given = reading.mapping.statuses.get(&column.name).cloned().unwrap_or_default();
-        let by_code = column.lookup(|text| match (meaning(column, text), given.get(text)) {
-            (Some(Status::Sale) | None, Some(false)) => Some(Status::Undone),
-            (Some(Status::Undone | Status::Unpaid | Status::Charge) | None, Some(true)) => Some(Status::Sale),
-            (meaning, _) => meaning,
-        });
+        let by_code = by_code(column, &reading.mapping);
         let is_dated = column.answers().next().is_some_and(|(text, _)| date::parse(text).is_some());
         if column.answers().nth(MOST_VALUES).is_none() && !lists_items(column) && !is_dated {
             let known = reading.mapping.statuses.entry(column.name.clone()).or_default();
@@ -130,6 +143,16 @@ pub fn read(log: &Log, reading: &mut PanelReading) -> Result<Vec<Status>> {
         }
     }
     Ok(statuses)
+}
+
+/// What each of a column's texts means, given what the user has said of it.
+pub fn by_code(column: &Column, mapping: &PanelMapping) -> Vec<Option<Status>> {
+    let given = mapping.statuses.get(&column.name);
+    column.lookup(|text| match (meaning(column, text), given.and_then(|given| given.get(text))) {
+        (Some(Status::Sale) | None, Some(false)) => Some(Status::Undone),
+        (meaning, Some(true)) if meaning != Some(Status::Refund) => Some(Status::Sale),
+        (meaning, _) => meaning,
+    })
 }
 
 /// An order's status holds for all its lines, but one line of it may be returned alone.
@@ -155,6 +178,13 @@ fn meaning(column: &Column, text: &str) -> Option<Status> {
     if lists_items(column) {
         return Some(Status::Sale);
     }
+    let has = |phrases: &str| column.answers().take(MOST_VALUES).any(|(other, _)| mentions(&plain(other), phrases));
+    if names_types(column)
+        && !says(column, "payment|tender|card|order|customer")
+        && (is_any(&key(text), ENTRIES) || is_any(&key(text), ENTRIES_BESIDE_INVOICES) && has("invoice"))
+    {
+        return Some(Status::Bookkeeping);
+    }
     let flag = scale::yes_or_no(text).or(text.parse().ok()).filter(|flag| [0.0, 1.0].contains(flag));
     let marked = |is_marked: bool, status| Some(if is_marked { status } else { Status::Sale });
     match flag {
@@ -165,20 +195,32 @@ fn meaning(column: &Column, text: &str) -> Option<Status> {
         Some(flag) if says(column, "is test|test order|test mode|failed") => {
             return marked(flag == 1.0, Status::Unpaid);
         }
+        // Half of all lines under that header would be an experiment's.
+        Some(flag) if plain(&column.name) == "test" => {
+            return marked(
+                flag == 1.0 && column.rows_with(text).count() * 6 < column.cells.codes.len(),
+                Status::Unpaid,
+            );
+        }
         Some(flag) if says(column, "captured|success*|is paid") || plain(&column.name) == "paid" => {
             return marked(flag == 0.0, Status::Unpaid);
         }
-        None if says(column, CANCELLED) && date::parse(text).is_some() => return Some(Status::Undone),
+        None if says(column, REASON) => return Some(Status::Undone),
+        None if (says(column, CANCELLED) || dates_refunds(column)) && date::parse(text).is_some() => {
+            return Some(Status::Undone);
+        }
         _ => {}
     }
     let words = plain(text);
+    // Some shops close an order when it is done, and Magento when it is refunded.
+    if words == "closed" && has("complete*") {
+        return None;
+    }
     match WORDS.iter().find(|(_, phrases)| mentions(&words, phrases))? {
         (_, VAGUE) if !is_called_status(column) => None,
         (_, WAITING) if says(column, PARCEL) => Some(Status::Sale),
         // A type of transaction names the line itself, and a status names what became of it.
-        (Status::Undone, _) if says(column, "type|kind") && mentions(&words, "refund|return|credit") => {
-            Some(Status::Refund)
-        }
+        (Status::Undone, _) if names_types(column) && mentions(&words, "refund|return|credit") => Some(Status::Refund),
         (status, _) => Some(*status),
     }
 }

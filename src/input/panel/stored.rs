@@ -5,7 +5,9 @@ use super::amounts::Amounts;
 use super::currency::Currencies;
 use super::customers::{Customers, serial};
 use super::log::Log;
-use super::{PanelMapping, PanelRole as Role, marketing, status};
+use super::status::{self, Status};
+use super::{PanelMapping, PanelRole as Role, marketing};
+use crate::input::cell::scale;
 use crate::input::file::{Cells, Column, Table};
 use crate::input::reading::Reading;
 use crate::problem::Result;
@@ -21,8 +23,13 @@ pub fn stored(table: &Table, mapping: &PanelMapping, keeps_ids: bool) -> Result<
     let mut mapping = mapping.clone();
     // The rows that showed the order of day and month may be among those left behind.
     if log.rows.len() < table.rows() {
-        mapping.date_order = mapping.date_order.or(log.times.days.as_ref().and_then(|days| days.order));
+        let days = log.times.days.as_ref();
+        mapping.date_order = mapping.date_order.or(days.and_then(|days| days.order));
+        mapping.swap_day_and_month =
+            mapping.swap_day_and_month.or(days.and_then(|days| days.is_swapped.then_some(true)));
     }
+    let is_status = |name: &String| reading.mapping.role_of(name) == Some(Role::Status);
+    mapping.statuses.retain(|name, _| is_status(name));
     let mut columns = Vec::new();
     for column in &table.columns {
         let role = mapping.role_of(&column.name).filter(|&role| role != Role::Unused);
@@ -59,7 +66,7 @@ pub fn stored(table: &Table, mapping: &PanelMapping, keeps_ids: bool) -> Result<
                         .collect::<Vec<_>>(),
                 )
             }
-            Some(Role::Status) => copied(&status::codes(&log, column)),
+            Some(Role::Status) => statuses(&log, column, &customers, &mapping),
             Some(Role::Date | Role::Period | Role::Year | Role::Currency) => copied(&log.orders.carried(column)),
             Some(_) => match log.money.iter().find(|(_, own)| own.column.name == column.name && own.is_shared_out()) {
                 Some((_, amounts)) => shared_out(&log, amounts, &mapping),
@@ -69,6 +76,9 @@ pub fn stored(table: &Table, mapping: &PanelMapping, keeps_ids: bool) -> Result<
         let mut column = column.with_cells(cells);
         // An SPSS file's labels may be the customers' names.
         column.codebook.clear();
+        if let Some(statuses) = mapping.statuses.get_mut(&column.name) {
+            statuses.retain(|text, _| column.cells.texts().any(|own| own == text));
+        }
         if let Some(name) = filter {
             let kept = column.cells.texts().zip(&column.counts).filter(|(_, rows)| **rows > 0);
             mapping.filter.insert(name, kept.map(|(text, _)| text.into()).collect());
@@ -96,6 +106,33 @@ pub fn stored_marketing(table: &Table) -> Table {
 
 fn gathered(log: &Log, code_of: impl Fn(usize) -> u32, text_of: impl Fn(u32) -> String) -> Cells {
     Cells::gathered(log.rows.iter().map(|&row| code_of(row as usize)), text_of)
+}
+
+/// A status that one or two customers have may be a note about them, so only its meaning is kept.
+fn statuses(log: &Log, column: &Column, customers: &Customers, mapping: &PanelMapping) -> Cells {
+    let (codes, meanings) = (status::codes(log, column), status::by_code(column, mapping));
+    let mut holders: Vec<Vec<u32>> = vec![Vec::new(); meanings.len()];
+    for row in log.rows.iter().map(|&row| row as usize) {
+        let own = &mut holders[codes[row] as usize];
+        if own.len() < 3 && !own.contains(&customers.of_row[row]) {
+            own.push(customers.of_row[row]);
+        }
+    }
+    let text = |code: u32| {
+        let own = column.cells.text(code);
+        let is_safe =
+            holders[code as usize].len() == 3 || scale::yes_or_no(own).is_some() || !own.contains(char::is_alphabetic);
+        match meanings[code as usize].unwrap_or_default() {
+            _ if is_safe => own,
+            Status::Sale => "",
+            Status::Refund => "refund",
+            Status::Undone => "cancelled",
+            Status::Unpaid => "unpaid",
+            Status::Bookkeeping | Status::Charge => own,
+        }
+        .into()
+    };
+    gathered(log, |row| codes[row], text)
 }
 
 fn shared_out(log: &Log, amounts: &Amounts, mapping: &PanelMapping) -> Cells {

@@ -29,6 +29,8 @@ pub struct Days<'a> {
     days: Vec<Option<i32>>,
     /// The order that the dates were read in, if it makes a difference.
     pub order: Option<DateOrder>,
+    /// Whether day and month were swapped back.
+    pub is_swapped: bool,
 }
 
 pub struct Numbers<'a> {
@@ -58,8 +60,11 @@ impl<'a> Times<'a> {
             return refuse("no column says when people bought", "give a column the role of date or period");
         };
         let mut days = dated.map(|column| Days::new(table, column, orders.carried(column), reading)).transpose()?;
-        if mapping.swap_day_and_month == Some(true) {
-            days.iter_mut().flat_map(|days| &mut days.days).flatten().for_each(|day| *day = swapped(*day));
+        if let Some(days) = &mut days
+            && mapping.swap_day_and_month.unwrap_or_else(|| days.are_half_converted())
+        {
+            days.is_swapped = true;
+            days.days.iter_mut().flatten().for_each(|day| *day = swapped(*day));
         }
         let years = mapping.column(table, Role::Year);
         let numbers =
@@ -104,7 +109,21 @@ impl<'a> Days<'a> {
         }
         let day =
             |date: &Option<Date>| Some(date.as_ref()?.under(order.unwrap_or(DateOrder::DayFirst))?.to_epoch_days());
-        Ok(Self { column, codes, days: dates.iter().map(day).collect(), order })
+        Ok(Self { column, codes, days: dates.iter().map(day).collect(), order, is_swapped: false })
+    }
+
+    /// A spreadsheet that expects the other order makes dates of those that it can misread, and leaves the rest as text.
+    fn are_half_converted(&self) -> bool {
+        let (mut converted, mut left) = (0, 0);
+        for (text, day) in self.column.cells.texts().zip(&self.days) {
+            let Some(date) = day.and_then(NaiveDate::from_epoch_days) else { continue };
+            let is_converted = text.bytes().take(4).all(|byte| byte.is_ascii_digit());
+            if is_converted != (date.day() <= 12) {
+                return false;
+            }
+            *(if is_converted { &mut converted } else { &mut left }) += 1;
+        }
+        converted >= 10 && left >= 10
     }
 
     #[inline]

@@ -35,7 +35,7 @@ pub fn candidates(spare: &[&Column], role: Role) -> Vec<(u8, SurveyColumn)> {
             (false, true) => 1,
             (false, false) => continue,
             (true, false) if is_statement(column, &words) => continue,
-            (true, false) if is_numeric(column) => 2,
+            (true, false) if share_of_answers(column, |text| number::parse(text).is_some()) > 0.5 => 2,
             (true, false) if !is_short || column.answers().nth(1).is_none() => continue,
             (true, false) if share_of_answers(column, |text| text.contains(char::is_numeric)) > 0.5 => 2,
             (true, false) => 1,

@@ -5,7 +5,7 @@ use super::items::{self, Item};
 use super::liking::Liking;
 use super::scales::{self, Stretch};
 use super::{FEWEST_ALIKE, SurveyColumn, SurveyMapping, SurveyReading, SurveyRole as Role};
-use super::{amounts, backwards, codes, detect, unrated, weights};
+use super::{amounts, backwards, codes, currency, detect, unrated, weights};
 use crate::input::cell::{band, scale};
 use crate::input::file::{Column, Table};
 use crate::input::reading::{Excerpt, share_of_answers};
@@ -29,6 +29,7 @@ pub fn ask(table: &Table, brands: &Brands, reading: &mut SurveyReading) -> Resul
             missing_amount(table, role, reading);
         }
     }
+    currency::ask(table, reading)?;
     unknown_labels(table, &items, reading);
     for item in items.iter().filter(|item| matches!(item.role, Role::Frequency | Role::Spend)) {
         band_codes(table, item, reading);

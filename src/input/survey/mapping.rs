@@ -76,7 +76,8 @@ pub struct SurveyColumn {
     /// For a frequency: whether it is one of several columns that add up to it, such as the visits to each brand.
     #[serde(default)]
     pub summed: bool,
-    /// For a weight: that it is a sampling weight, although it looks like what people weigh.
+    /// For a weight: that it is a sampling weight, although it looks like what people weigh. For a spend: that it is
+    /// in one currency, although the file names several.
     #[serde(default)]
     pub confirmed: bool,
     /// The number that a label or code stands for, or null for no answer. Frequencies here are per year.

@@ -6,6 +6,7 @@ mod amounts;
 mod backwards;
 mod brands;
 mod codes;
+mod currency;
 mod detect;
 mod doubts;
 mod expanded;

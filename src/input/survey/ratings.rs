@@ -22,8 +22,15 @@ pub fn points(answers: &Answers, values: &mut Values) -> Vec<Option<f64>> {
         numbers.iter().fold((f64::INFINITY, 0.0_f64), |(low, high), number| (low.min(number.1), high.max(number.1)));
     let has_open_ends =
         labels.len() == 2 && all_known && points[0] != points[1] && (low == 2.0 || (low, high) == (1.0, 9.0));
+    let carried: Vec<Option<f64>> = labels.iter().map(|label| scale::carried_number(label)).collect();
+    if all_known && carried.iter().all(Option::is_some) && carried != points {
+        // The labels run best first, so the numbers between them do too.
+        let ends = carried[0].zip(points[0]).map_or(0.0, |(number, point)| number + point);
+        values.extend(numbers.iter().filter(|own| own.1 < ends).map(|own| (own.0.to_string(), Some(ends - own.1))));
+        return points;
+    }
     let point = |index: usize| match labels[index] {
-        label if label.contains(|c: char| c.is_ascii_digit()) => scale::points(&[label])[0],
+        label if label.contains(|c: char| c.is_ascii_digit()) => carried[index],
         _ if has_open_ends => Some(if points[index] < points[1 - index] { low - 1.0 } else { high + 1.0 }),
         label => scale::yes_or_no(label).filter(|_| high <= 1.0),
     };

@@ -3,8 +3,14 @@
 use super::{Outliers, Respondent, Survey, SurveyReading, account};
 use crate::input::file::Table;
 use crate::input::words::{counted, is_any, key, mentions, plain};
+use std::collections::BTreeSet;
 
 const STATUS: &str = "status|responsetype";
+const OUTCOME: &str = "status|responsestatus|completionstatus|surveystatus|disposition|outcome";
+const TURNED_AWAY: &str = "screened*|screenout|screen out|terminate*|disqualified|overquota|over quota|quota full|\
+    incomplete|partial|in progress|dropped out|abandoned";
+/// A survey tool's own ids, which no two answers share.
+const RESPONSE_ID: &str = "responseid|respondentid";
 const FINISHED: &str = "finished";
 const SUBMITTED: &str = "submitdate|datesubmitted";
 const EXTREME: &str = "whose yearly spend is far above everyone else's";
@@ -18,8 +24,9 @@ pub fn finished_rows(table: &Table) -> (Vec<u32>, Vec<String>) {
     // Qualtrics codes previews 1 and 17, tests 2, and spam 8, 9 and 12.
     let is_trial = |text: &str| mentions(&plain(text), "preview|test|spam") || is_any(text, "1|2|8|9|12|17");
     type Rule<'a> = (&'a str, &'a dyn Fn(&str) -> bool, &'a str);
-    let rules: [Rule; 3] = [
+    let rules: [Rule; 4] = [
         (STATUS, &|text| from_qualtrics && is_trial(text), "preview or test answer"),
+        (OUTCOME, &|text| mentions(&plain(text), TURNED_AWAY), "screened-out or partial answer"),
         (FINISHED, &|text| super::brands::flag(text) == Some(false), "unfinished answer"),
         (SUBMITTED, &str::is_empty, "unfinished answer"),
     ];
@@ -32,6 +39,16 @@ pub fn finished_rows(table: &Table) -> (Vec<u32>, Vec<String>) {
         let count = rows.map(|(kept, _)| *kept = false).count();
         if count > 0 {
             cautions.push(format!("Left out {}.", counted(count, what)));
+        }
+    }
+    if named(RESPONSE_ID).is_some_and(|ids| ids.answers().any(|(_, rows)| rows > 1)) {
+        let (mut seen, mut count) = (BTreeSet::new(), 0);
+        for (row, kept) in kept.iter_mut().enumerate().filter(|(_, kept)| **kept) {
+            *kept = seen.insert(table.columns.iter().map(|column| column.cells.codes[row]).collect::<Vec<u32>>());
+            count += usize::from(!*kept);
+        }
+        if count > 0 {
+            cautions.push(format!("Left out {}, like those of overlapping exports.", counted(count, "duplicate row")));
         }
     }
     ((0..).zip(kept).filter(|(_, kept)| *kept).map(|(row, _)| row).collect(), cautions)

@@ -76,7 +76,7 @@ fn propose(columns: &[&Column], mapped: &SurveyColumn) -> Values {
     for (text, rows) in columns.iter().flat_map(|column| column.answers()).chain(unchosen) {
         if let Some(number) = number::parse(text) {
             answers.numbers.push((text, number.under(number::DecimalMark::Point), rows));
-        } else if is_missing(text) {
+        } else if is_missing(text) || scale::carried_number(text).is_some() && is_missing(&scale::unnumbered(text)) {
             values.insert(text.into(), None);
         } else if let Some(code) = scale::code_number(text).filter(|_| mapped.role.has_driver()) {
             answers.numbers.push((text, code, rows));

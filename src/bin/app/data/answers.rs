@@ -11,7 +11,8 @@ use leptos::prelude::*;
 
 type Answer = fn(&mut PanelMapping) -> &mut Option<bool>;
 
-const ANSWERS: [(&str, Answer); 9] = [
+const ANSWERS: [(&str, Answer); 10] = [
+    ("The amounts are in cents", |mapping| &mut mapping.is_in_cents),
     ("An amount that repeats on each line is the order's total", |mapping| &mut mapping.is_order_total),
     ("Swap day and month back", |mapping| &mut mapping.swap_day_and_month),
     ("Keep lines that lie far in time from the rest", |mapping| &mut mapping.keep_stray_dates),

@@ -3,12 +3,13 @@
 use super::headers::{self, Candidate, best, says, spaced};
 use crate::input::cell::number::is_currency_code;
 use crate::input::file::{Column, Table};
-use crate::input::panel::evidence::Evidence;
+use crate::input::panel::evidence::{Evidence, Level};
 use crate::input::panel::orders::rough_number;
 use crate::input::panel::{PanelMapping, PanelRole as Role};
 use crate::input::reading::{is_numeric, share_of_answers};
 use crate::input::words::key;
 use crate::order::Order;
+use std::collections::BTreeSet;
 
 /// Assigns the spend, the unit price or both, or neither where the user has to choose.
 pub fn assign(table: &Table, mapping: &mut PanelMapping, evidence: &mut Evidence) {
@@ -25,7 +26,8 @@ pub fn assign(table: &Table, mapping: &mut PanelMapping, evidence: &mut Evidence
         return mapping.assign(&converted.name, Role::Spend);
     }
     let Some(price) = price else {
-        if let Some(amount) = best(&amounts) {
+        let is_sure = |amount: &&Column| !count.is_some_and(|count| could_be_unit_price(amount, count, evidence));
+        if let Some(amount) = best(&amounts).filter(is_sure) {
             mapping.assign(&amount.name, Role::Spend);
         }
         return;
@@ -46,8 +48,12 @@ pub fn assign(table: &Table, mapping: &mut PanelMapping, evidence: &mut Evidence
         // With no quantity, the price says nothing against the amount.
         (Some(amount), None) => mapping.assign(&amount.column.name, Role::Spend),
         (None, None) => mapping.assign(&price.name, Role::UnitPrice),
-        (None, Some(count)) if !could_be_line_total(price, count) => mapping.assign(&price.name, Role::UnitPrice),
-        _ => {}
+        (None, Some(count)) => match is_for_one_unit(price, count) {
+            Some(false) => mapping.assign(&price.name, Role::Spend),
+            None if could_be_line_total(price, count) => {}
+            _ => mapping.assign(&price.name, Role::UnitPrice),
+        },
+        (Some(_), Some(_)) => {}
     }
 }
 
@@ -94,14 +100,40 @@ fn could_be_amount(column: &Column) -> bool {
     is_numeric(column) && share_of_answers(column, is_zero) < 0.9 && !parts.iter().any(|part| part.fits(column))
 }
 
-/// A column called just "price" that grows with the quantity may be the price of the whole line.
+/// Whether the lines of several units cost what single units do, or that many times as much. `None` if neither.
+pub fn is_for_one_unit(amount: &Column, count: &Column) -> Option<bool> {
+    let pairs = counted_amounts(amount, count);
+    let cents = |amount: f64| (amount * 100.0).round() as i64;
+    let singles: BTreeSet<i64> = pairs.iter().filter(|pair| pair.0 == 1.0).map(|pair| cents(pair.1)).collect();
+    let (mut several, mut same, mut multiplied) = (0, 0, 0);
+    for &(count, amount) in pairs.iter().filter(|pair| pair.0 >= 2.0) {
+        several += 1;
+        same += usize::from(singles.contains(&cents(amount)));
+        multiplied += usize::from(singles.contains(&cents(amount / count)));
+    }
+    let (most, fewest) = (same.max(multiplied), same.min(multiplied));
+    (several >= 10 && most * 10 >= several * 7 && fewest * 2 <= most).then_some(same > multiplied)
+}
+
+/// An "Amount" that never grows with the quantity may be a flat fee, or the price of one unit.
+fn could_be_unit_price(amount: &Column, count: &Column, evidence: &Evidence) -> bool {
+    !says(amount, "total|subtotal|line|net|sales|revenue|paid|spend|spent")
+        && evidence.level(amount) == Level::Line
+        && is_for_one_unit(amount, count) == Some(true)
+}
+
+/// A price that grows with the quantity may be that of the whole line.
 fn could_be_line_total(price: &Column, count: &Column) -> bool {
-    let rows = 0..price.cells.codes.len().min(5_000);
-    let mut pairs: Vec<(f64, f64)> =
-        rows.filter_map(|row| rough_number(count, row).zip(rough_number(price, row))).collect();
-    pairs.retain(|&(count, price)| count > 0.0 && price > 0.0);
+    let mut pairs = counted_amounts(price, count);
     pairs.order_by(|a, b| a.0.total_cmp(&b.0));
     let (small, large) = pairs.split_at(pairs.partition_point(|pair| pair.0 <= pairs[pairs.len() / 4].0));
     let typical = |pairs: &[(f64, f64)]| (pairs.iter().map(|pair| pair.1.ln()).sum::<f64>() / pairs.len() as f64).exp();
-    !says(price, "unit|each|item|lineitem|einzelpreis|unitaire") && typical(large) > 1.25 * typical(small)
+    !says(price, "unit|each|lineitem|einzelpreis|unitaire") && typical(large) > 1.25 * typical(small)
+}
+
+/// The count and the amount on each of the first lines.
+fn counted_amounts(amount: &Column, count: &Column) -> Vec<(f64, f64)> {
+    let rows = 0..amount.cells.codes.len().min(5_000);
+    let pairs = rows.filter_map(|row| rough_number(count, row).zip(rough_number(amount, row)));
+    pairs.filter(|&(count, amount)| count > 0.0 && amount > 0.0).collect()
 }

@@ -49,8 +49,11 @@ pub const CUSTOMER: Headers = Headers {
     never: NOT_A_CUSTOMER,
 };
 /// These are as often a cashier's, or a row's own number.
-pub const PERHAPS_CUSTOMER: Headers =
-    Headers { names: "userid|user|username|accountid|account|id|fullname|name", words: "", never: "" };
+pub const PERHAPS_CUSTOMER: Headers = Headers {
+    names: "userid|user|username|accountid|account|customerphone|phone|id|fullname|name",
+    words: "",
+    never: "",
+};
 pub const EMAIL: Headers = Headers {
     names: "customeremail|email|emailaddress|billingemail|buyeremail",
     words: "email|e mail|mail",
@@ -119,6 +122,12 @@ pub const REFUND: Headers = Headers {
         refunds|partialrefunds|returns",
     words: "refund*",
     never: NOT_AN_AMOUNT,
+};
+pub const RETURNED_QUANTITY: Headers = Headers {
+    names: "qtyrefunded|quantityrefunded|refundedquantity|refundedqty|qtyreturned|quantityreturned|returnedquantity|\
+        returnedqty|returnqty|returnquantity|unitsreturned|unitsrefunded",
+    words: "",
+    never: "",
 };
 pub const CURRENCY: Headers = Headers {
     names: "currency|ordercurrency|currencycode|ccy|wahrung|devise|moneda",

@@ -30,9 +30,11 @@ pub fn date<'a>(spare: &[&'a Column]) -> Option<&'a Column> {
     // A column that is plainly called the date keeps the role, so that its bad cells are reported.
     candidates
         .retain(|own| own.is_named && headers::says(own.column, "date") || share_of_answers(own.column, is_date) > 0.8);
-    if candidates.is_empty() && headers::PERIOD.among(spare).is_empty() {
-        let dated = spare.iter().filter(|column| holds_dates(column) && !headers::DATE.rules_out(column));
-        candidates = dated.map(|&column| Candidate { column, is_named: false }).collect();
+    let is_named = candidates.first().is_some_and(|first| first.is_named);
+    if is_named || candidates.is_empty() && headers::PERIOD.among(spare).is_empty() {
+        let dated = spare.iter().filter(|column| !headers::DATE.fits(column) && !headers::DATE.rules_out(column));
+        candidates
+            .extend(dated.filter(|column| holds_dates(column)).map(|&column| Candidate { column, is_named: false }));
     }
     if candidates.len() > 1
         && let Some(customer) = headers::CUSTOMER.among(spare).first()

@@ -28,6 +28,7 @@ pub fn ask_who_and_when(table: &Table, reading: &mut PanelReading) -> Result<()>
         }
         let mut likely = spare.clone();
         likely.retain(|column| (10..table.rows()).contains(&column.answers().count()) && !holds_dates(column));
+        likely.retain(|column| amount::candidates(&[column]).is_empty());
         likely.order_by_key(|column| std::cmp::Reverse(column.answers().count()));
         let staff = likely.iter().find(|column| {
             super::headers::PERHAPS_CUSTOMER.fits(column) && time.is_some_and(|time| looks_like_staff(column, time))
@@ -59,23 +60,27 @@ pub fn ask_who_and_when(table: &Table, reading: &mut PanelReading) -> Result<()>
 
 pub fn ask_how_much(table: &Table, reading: &mut PanelReading) -> Result<()> {
     let mapping = reading.mapping.clone();
-    let (spare, has_count) = (mapping.spare(table), amount::count(table, &mapping).is_some());
+    let (spare, count) = (mapping.spare(table), amount::count(table, &mapping));
     if mapping.has(Role::Spend) || mapping.spend_per_purchase.is_some() {
         return Ok(());
     }
     if let Some(price) = mapping.column(table, Role::UnitPrice) {
-        if !has_count {
+        if count.is_none() {
             ask_about_quantity(table, reading, price);
         }
         return reading.settled();
     }
     let (price, amounts) = (amount::price(&spare), amount::candidates(&spare));
     let mut likely: Vec<&Column> = price.into_iter().chain(amounts.iter().map(|own| own.column)).collect();
+    let is_flat = |column: &Column| count.is_some_and(|count| amount::is_for_one_unit(column, count) == Some(true));
     let what = match (price, amounts.first()) {
         (Some(price), Some(own)) => {
             format!("what they paid: {} does not match quantity × {}", quoted(&own.column.name), quoted(&price.name))
         }
         (Some(price), None) => format!("what they paid: {} grows with the quantity", quoted(&price.name)),
+        (None, Some(own)) if is_flat(own.column) => {
+            format!("what they paid: {} is the same whatever the quantity", quoted(&own.column.name))
+        }
         _ => "what they paid for each purchase".into(),
     };
     if likely.is_empty() {
@@ -84,7 +89,7 @@ pub fn ask_how_much(table: &Table, reading: &mut PanelReading) -> Result<()> {
     let mut offers: Vec<Offer> = Vec::new();
     for column in likely {
         offers.push((column, Role::Spend, "is what they paid"));
-        if has_count && amounts.iter().all(|own| own.column.name != column.name) {
+        if count.is_some() && (is_flat(column) || amounts.iter().all(|own| own.column.name != column.name)) {
             offers.push((column, Role::UnitPrice, "is the price of one unit"));
         }
     }

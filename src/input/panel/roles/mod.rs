@@ -7,7 +7,7 @@ mod missing;
 mod parts;
 
 pub use identity::holds_dates;
-pub use parts::whole_of_rate;
+pub use parts::{holds_refunds, whole_of_rate};
 
 use super::evidence::Evidence;
 use super::orders::Orders;
@@ -43,14 +43,20 @@ pub fn complete(table: &Table, reading: &mut PanelReading) -> Result<()> {
     if let Some(price) = mapping.column(table, Role::UnitPrice) {
         evidence.set_price(price, amount::count(table, mapping));
     }
+    let has_refunds = table.columns.iter().any(parts::holds_refunds);
     for column in mapping.spare(table) {
-        if status::tells_of_sales(column, &evidence) {
+        // A refund's date does not say whether it was for the whole order.
+        if status::tells_of_sales(column, &evidence) && !(has_refunds && status::dates_refunds(column)) {
             mapping.assign(&column.name, Role::Status);
         }
     }
     offer(mapping, Role::Currency, currency(table, mapping));
     missing::ask_how_much(table, reading)?;
     parts::assign(table, reading, &evidence);
+    if amount::count(table, &reading.mapping).is_some_and(|count| !says(count, "net")) && !has_refunds {
+        let returned = best(&headers::RETURNED_QUANTITY.among(&reading.mapping.spare(table)));
+        offer(&mut reading.mapping, Role::Refund, returned);
+    }
     reading.settled()
 }
 

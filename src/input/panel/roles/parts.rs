@@ -75,6 +75,10 @@ pub fn assign(table: &Table, reading: &mut PanelReading, evidence: &Evidence) {
     }
 }
 
+pub fn holds_refunds(column: &Column) -> bool {
+    headers::REFUND.fits(column) && is_numeric(column) && rough_numbers(column).any(|(value, _)| value.abs() > 1.0)
+}
+
 /// Whether a discount is a share of the price, and not money. Returns what stands for the whole.
 pub fn whole_of_rate(column: &Column) -> Option<f64> {
     let is_percent = column.wording.contains('%')
