@@ -53,3 +53,11 @@ fn a_packs_price_is_not_set_against_grams() {
         None
     );
 }
+
+#[test]
+fn a_misnamed_brand_is_a_caution() {
+    let rows: String = (1..=30).map(|week| format!("Tuppence,{week},1\nHW Roasters,{week},0\n")).collect();
+    let marketing = table(format!("brand,week,feature\n{rows}"));
+    let (reading, _) = read(&table(grocery(300, 30)), Some(&marketing), &Default::default());
+    assert!(reading.cautions.iter().any(|caution| caution.contains("30 rows") && caution.contains("HW Roasters")));
+}

@@ -107,6 +107,8 @@ fn any_mark_of_an_undone_order_leaves_it_out() {
         ("deleted_at", ["2024-07-01", ""]),
         ("Cancel Reason", ["customer", ""]),
         ("Test", ["true", "false"]),
+        ("Statut", ["Annulée", "Payée"]),
+        ("Estado", ["Reembolsado", "Pagado"]),
     ] {
         assert_gives(marked(header, marks), json!({}), &standing(&orders));
     }
@@ -149,4 +151,37 @@ fn a_report_grouped_by_customer_is_told_what_is_wrong() {
         }
     }
     assert_refused(try_panel(sheet.csv(), json!({})), &["Customer ID", "grouped by customer"]);
+}
+
+#[test]
+fn an_overlap_keeps_the_newer_status_whichever_export_is_on_top() {
+    let orders = orders(3);
+    let (cut, end) = (orders.len() / 2, orders.len() / 2 + 150);
+    let rows = |orders: &[Order], status: &dyn Fn(&Order) -> &'static str| {
+        let lines = export("", orders, |order| {
+            let statuses = [status(order)].into_iter().chain(std::iter::repeat(""));
+            let line = |(&(n, price), status): (&(f64, f64), &str)| format!("{},{status},{n},{price}", start(order));
+            order.lines.iter().zip(statuses).map(line).collect()
+        });
+        lines[1..].to_string()
+    };
+    let now = |order: &Order| if is_undone(order) { "refunded" } else { "paid" };
+    let old = rows(&orders[..cut], &now) + &rows(&orders[cut..end], &|order| ["paid", "pending"][order.number % 2]);
+    let new = rows(&orders[cut..], &now);
+    for [top, bottom] in [[&old, &new], [&new, &old]] {
+        let csv = format!("Order,Customer,Date,Status,Quantity,Unit Price\n{top}{bottom}");
+        assert_gives(csv, json!({}), &standing(&orders));
+    }
+}
+
+#[test]
+fn a_payment_that_worked_at_the_second_attempt_counts_whole() {
+    let orders = orders(4);
+    for nth in [3, 17] {
+        let csv = export("Order ID,Customer,Date,Amount,Status", &orders, |order| {
+            let attempts = if order.number.is_multiple_of(nth) { &["Failed", "Paid"][..] } else { &["Paid"] };
+            attempts.iter().map(|status| format!("{},{},{status}", start(order), order.total())).collect()
+        });
+        assert_gives(csv, json!({}), &twin(&orders, Order::total));
+    }
 }

@@ -66,6 +66,21 @@ fn value_labels_are_ordered_by_their_codes() {
 }
 
 #[test]
+fn a_value_label_past_the_end_of_a_scale_is_no_rating() {
+    for label in ["No experience", "Too new to judge"] {
+        let [mut worded, clean] = with_code(&Market::new(1), &DRIVERS, "6", 0.06);
+        let labels = ["Poor", "2", "3", "4", "Excellent", label];
+        worded.change_ratings(|_, cell| labels[point(cell) - 1].into());
+        let mut table = worded.table();
+        for column in table.columns.iter_mut().filter(|column| DRIVERS.iter().any(|name| column.name.starts_with(name)))
+        {
+            column.codebook = [("Poor".into(), 1.0), ("Excellent".into(), 5.0), (label.into(), 6.0)].into();
+        }
+        assert_same_answers(&answering(&table, &["It means no answer"]).0, &unasked(&clean.table()));
+    }
+}
+
+#[test]
 fn codes_far_off_a_scale_are_no_answer_however_many_gave_them() {
     for (scale, code) in [([1.0, 5.0], "9"), ([1.0, 5.0], "88"), ([0.0, 10.0], "99"), ([0.0, 100.0], "999")] {
         for share in [0.03, 0.6] {

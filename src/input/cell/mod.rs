@@ -14,6 +14,8 @@ pub fn is_missing(text: &str) -> bool {
         prefer not to answer|cant remember|cannot remember|dont remember|dont recall|cant recall|\
         skipped|does not apply|never used|not used|unfamiliar|not familiar|weiss nicht|weiß nicht|\
         keine angabe|ne sais pas|nsp|no se|ns nc";
+    const OPENINGS: &str = "dont know |not applicable |not sure |not familiar |no experience|never tried|havent tried|\
+        havent used|unable to rate|cannot rate|cant rate";
     if text.chars().all(|c| "-–—.?#".contains(c)) || is_error(text) {
         return true;
     }
@@ -21,10 +23,7 @@ pub fn is_missing(text: &str) -> bool {
         return false;
     }
     let words = plain(text);
-    is_any(&words, WORDS)
-        || words.ends_with(" n a")
-        || words.starts_with("dont know ")
-        || words.starts_with("not applicable ")
+    is_any(&words, WORDS) || words.ends_with(" n a") || OPENINGS.split('|').any(|opening| words.starts_with(opening))
 }
 
 /// Whether a cell shows a formula that failed: `#DIV/0!`, `#NAME?`, `#NV`, `Err:502`.

@@ -18,6 +18,8 @@ struct Line {
     time: i32,
     order: OrderKey,
     content: u64,
+    /// The copy from the newest export has come furthest, and has had the most paid back.
+    progress: (i8, u32),
     row: u32,
 }
 
@@ -31,7 +33,7 @@ struct Order<'a> {
 
 #[derive(Default)]
 struct Found {
-    /// The earlier copies, since a later export has the newer status.
+    /// The copies from the older exports.
     rows: Vec<u32>,
     /// Whether every order is doubled, which leaves nothing to compare with.
     is_everywhere: bool,
@@ -53,10 +55,10 @@ pub fn leave_out(log: &mut Log, reading: &mut PanelReading) -> Result<()> {
     let mut sampled: Vec<u32> =
         log.orders.sample(0..log.table.rows()).into_iter().flatten().map(|row| row as u32).collect();
     sampled.sort_unstable();
-    if find(log, &columns, &sampled).rows.is_empty() {
+    if find(log, &columns, &[], &sampled).rows.is_empty() {
         return Ok(());
     }
-    let found = find(log, &columns, &log.rows);
+    let found = find(log, &columns, &status::stages(log, &reading.mapping), &log.rows);
     if found.is_everywhere && !log.orders.are_numbered() {
         let problem =
             Problem::new("every purchase is in this file more than once", "say whether the duplicate rows are real");
@@ -77,17 +79,19 @@ pub fn leave_out(log: &mut Log, reading: &mut PanelReading) -> Result<()> {
     Ok(())
 }
 
-fn find(log: &Log, columns: &[&Column], rows: &[u32]) -> Found {
+fn find(log: &Log, columns: &[&Column], stages: &[i8], rows: &[u32]) -> Found {
     let line = |&row: &u32| {
         let mut content = foldhash::fast::FixedState::default().build_hasher();
         columns.iter().for_each(|column| content.write_u32(column.cells.codes[row as usize]));
         for amounts in [Role::UnitPrice, Role::Spend].into_iter().filter_map(|role| log.amounts(role)) {
             content.write_u64(amounts.at(row as usize).to_bits());
         }
+        let refund = log.amounts(Role::Refund).map_or(0.0, |refunds| refunds.at(row as usize).abs());
         Some(Line {
             time: log.times.at(row as usize)?,
             order: log.orders.key_within_day(row as usize),
             content: content.finish(),
+            progress: (stages.get(row as usize).copied().unwrap_or(0), refund.ceil() as u32),
             row,
         })
     };

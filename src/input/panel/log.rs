@@ -5,7 +5,7 @@ use super::amounts::Amounts;
 use super::evidence::{Evidence, Level};
 use super::orders::{Orders, rough_number};
 use super::times::Times;
-use super::{Doubt, PanelMapping, PanelReading, PanelRole as Role, duplicates, roles};
+use super::{Doubt, PanelMapping, PanelReading, PanelRole as Role, duplicates, roles, status};
 use crate::input::file::{Column, Table};
 use crate::input::reading::Excerpt;
 use crate::input::words::{counted, grouped, key};
@@ -88,7 +88,11 @@ impl<'a> Log<'a> {
 
     fn share_out_totals(&mut self, reading: &mut PanelReading) -> Result<()> {
         let mapping = reading.mapping.clone();
-        let mut evidence = Evidence::new(&self.orders, self.rows.iter().map(|&row| row as usize));
+        // A failed attempt to pay is no second line, and leaves the whole amount to the attempt that worked.
+        let stages = status::stages(self, &mapping);
+        let has_failed = |row: usize| stages.get(row).is_some_and(|&stage| stage < 0);
+        let paid: Vec<u32> = self.rows.iter().copied().filter(|&row| !has_failed(row as usize)).collect();
+        let mut evidence = Evidence::new(&self.orders, paid.into_iter().map(|row| row as usize));
         let count = roles::amount::count(self.table, &mapping);
         let price = mapping.column(self.table, Role::UnitPrice);
         if let Some(price) = price {
@@ -121,6 +125,7 @@ impl<'a> Log<'a> {
         let weight = |&row: &u32| {
             let (row, count) = (row as usize, counts.as_ref().map_or(1.0, |counts| counts.at(row as usize)));
             match (self.amounts(Role::Spend), self.amounts(Role::UnitPrice)) {
+                _ if has_failed(row) => 0.0,
                 (Some(spend), _) if spend_level == Level::Line => spend.at(row),
                 (_, price) => count * price.map_or(1.0, |price| price.at(row)),
             }

@@ -55,11 +55,11 @@ pub fn add(table: &Table, panel: &mut Panel, reading: &mut PanelReading) -> Resu
         return refuse("nothing in the marketing file matches the purchases' brands and periods", LAYOUT);
     }
     reading.notes.push(format!("Took {} from {}.", quoted_list(names), table.file));
-    tell_of_unmatched(table, &places, reading);
+    tell_of_unmatched(table, &places, panel, reading);
     Ok(())
 }
 
-fn tell_of_unmatched(table: &Table, places: &[(usize, usize, u32)], reading: &mut PanelReading) {
+fn tell_of_unmatched(table: &Table, places: &[(usize, usize, u32)], panel: &Panel, reading: &mut PanelReading) {
     let rows = table.rows() - places.len();
     if rows == 0 {
         return;
@@ -72,8 +72,10 @@ fn tell_of_unmatched(table: &Table, places: &[(usize, usize, u32)], reading: &mu
             text += &format!(", among them all those of {}", quoted_list(unknown));
         }
     }
-    // A file may well run a little past the purchases.
-    let told = if rows * 5 > table.rows() { &mut reading.cautions } else { &mut reading.notes };
+    // A file may well reach past the purchases, so long as it covers them.
+    let covered: BTreeSet<(usize, u32)> = places.iter().map(|&(_, brand, period)| (brand, period)).collect();
+    let has_holes = covered.len() * 10 < panel.brands.len() * panel.calendar.periods() * 9;
+    let told = if has_holes && rows * 5 > table.rows() { &mut reading.cautions } else { &mut reading.notes };
     told.push(text + ".");
 }
 

@@ -73,8 +73,15 @@ impl<'a> Orders<'a> {
                 of_order[number as usize] = code;
             }
         }
-        let filled = |(&number, &code): (&u32, &u32)| if code == 0 { of_order[number as usize] } else { code };
-        self.numbers.iter().zip(codes).map(filled).collect()
+        // Where an order is in the file twice, each copy's lines follow that copy's first.
+        let mut filled = Vec::with_capacity(codes.len());
+        for (&number, &code) in self.numbers.iter().zip(codes) {
+            if number != 0 && code != 0 {
+                of_order[number as usize] = code;
+            }
+            filled.push(if code == 0 { of_order[number as usize] } else { code });
+        }
+        filled.into()
     }
 
     /// Whether no order fills this column on more than one of its lines.

@@ -3,7 +3,10 @@
 use super::values::{Answers, MOST_LABELS, NO_ANSWER_CODES, Values};
 use crate::input::cell::{is_missing, scale};
 use crate::input::file::Column;
-use crate::input::words::{key, plain};
+use crate::input::words::{key, mentions, plain};
+
+/// An unknown label with one of these, under the highest code, is more likely "can't rate" than the best rating.
+const DENIALS: &str = "no|not|never|havent|dont|cant|cannot|unable|unaware";
 
 /// The point of each of the labels.
 pub fn points(answers: &Answers, values: &mut Values) -> Vec<Option<f64>> {
@@ -51,12 +54,20 @@ fn by_codebook(answers: &Answers, points: Vec<Option<f64>>, values: &mut Values)
     let reach = |side: i32| worded().map(|(_, lean)| lean * side).max().unwrap_or(0);
     let is_whole = worded().count() > 3 && reach(1) > 0 && reach(1) == reach(-1);
     let inside: Vec<f64> = worded().map(|(code, _)| code).collect();
+    // So is a scale with words at its two ends and bare numbers between.
+    let known: Vec<f64> =
+        codes.iter().zip(&points).filter_map(|(code, point)| code.filter(|_| point.is_some())).collect();
+    let is_beyond = |code: f64, others: &[f64]| {
+        others.iter().all(|&other| code > other) || others.iter().all(|&other| code < other)
+    };
+    let has_ends = numbers.len() > 1 && numbers.iter().all(|number| !is_beyond(number.1, &known));
     for (index, code) in codes.iter_mut().enumerate().filter(|(index, _)| points[*index].is_none()) {
         let Some(own) = *code else { continue };
+        let is_last_denial = used.last() == Some(&own) && mentions(&plain(labels[index]), DENIALS);
         if run.len() > 2 && !run.contains(&own) && !(1.0..7.0).contains(&own) {
             values.insert(labels[index].into(), None);
             *code = None;
-        } else if is_whole && (inside.iter().all(|other| own > *other) || inside.iter().all(|other| own < *other)) {
+        } else if is_whole && is_beyond(own, &inside) || has_ends && is_beyond(own, &known) || is_last_denial {
             *code = None;
         }
     }

@@ -20,7 +20,9 @@ pub fn candidates<'a>(spare: &[&'a Column]) -> Vec<&'a Column> {
         let is_joined = |part: &str| {
             bare.strip_suffix(part).or(bare.strip_prefix(part)).is_some_and(|rest| is_any(rest, "|final|fin|samp|p|w"))
         };
-        if !(mentions(&words, WEIGHT) || WEIGHT.split('|').any(is_joined))
+        // So short a name needs values that centre on 1.
+        let is_short = is_any(bare, "w|rim|rake|pw") && (0.7..1.4).contains(&mean(column));
+        if !(mentions(&words, WEIGHT) || WEIGHT.split('|').any(is_joined) || is_short)
             || mentions(&words, OF_A_BODY)
             || !is_numeric(column)
             || rough_numbers(column).any(|(value, _)| value < 0.0)
