@@ -23,6 +23,7 @@ mod projects;
 mod resaved_logs;
 mod shop;
 mod shop_exports;
+mod snapshots;
 mod support;
 mod survey_dressed;
 mod survey_files;
