@@ -3,14 +3,14 @@
 #[path = "../tests/engine/numeric_files.rs"]
 mod numeric_files;
 
-use customer_equity::input;
-use customer_equity::panel::brand::Buyers;
-use customer_equity::panel::quantity::Basis;
-use customer_equity::panel::quantity::{GammaGamma, Spender};
-use customer_equity::panel::timing::{Fitter, TimingModel};
-use customer_equity::simulate::{PanelMarket, SurveyMarket};
-use customer_equity::stats::random::Dice;
-use customer_equity::stats::var::{System, Var};
+use customer_equity::internal::input;
+use customer_equity::internal::panel::brand::Buyers;
+use customer_equity::internal::panel::quantity::Basis;
+use customer_equity::internal::panel::quantity::{GammaGamma, Spender};
+use customer_equity::internal::panel::timing::{Fitter, TimingModel};
+use customer_equity::internal::simulate::{PanelMarket, SurveyMarket};
+use customer_equity::internal::stats::random::Dice;
+use customer_equity::internal::stats::var::{System, Var};
 use numeric_files::{column, table, tariff_choices};
 use wasm_bindgen::prelude::*;
 
@@ -28,8 +28,8 @@ impl Job {
         let model = if is_pareto { TimingModel::ParetoNbd } else { TimingModel::BgNbd };
         let panel = input::panel::read(&table(purchases), None, &Default::default()).1.unwrap();
         let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model, Basis::Quantity);
-        let snapshot = buyers.ledger().replay(None).until(*buyers.ends.last().unwrap()).clone();
-        Self(Box::new(move || vec![Fitter::new(model, buyers.ticks_per_period).fit(&snapshot).unwrap().log_likelihood]))
+        let snapshot = buyers.ledger().replay(None).until(buyers.clock.last_tick()).clone();
+        Self(Box::new(move || vec![Fitter::new(model, &buyers.clock).fit(&snapshot).unwrap().log_likelihood]))
     }
 
     pub fn spend(summary: &[u8]) -> Self {

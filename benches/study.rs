@@ -1,17 +1,18 @@
 //! How often the product's intervals and verdicts are right, on simulated markets whose truth is known.
 //! `scripts/study` writes the tables to `docs/accuracy.md`.
 
-use customer_equity::input::survey::read;
-use customer_equity::jobs::Task;
-use customer_equity::panel::brand::Buyers;
-use customer_equity::panel::promotion::LastingEffect;
-use customer_equity::panel::quantity::Basis;
-use customer_equity::panel::timing::{Fitter, TimingModel};
-use customer_equity::panel::trend::Direction;
+use customer_equity::internal::input::survey::read;
+use customer_equity::internal::jobs::Task;
+use customer_equity::internal::panel::brand::Buyers;
+use customer_equity::internal::panel::quantity::Basis;
+use customer_equity::internal::panel::timing::{Fitter, TimingModel};
+use customer_equity::internal::simulate::{PanelMarket, SurveyMarket};
+use customer_equity::internal::survey::checks::{CheckKind, RunChecks};
+use customer_equity::internal::survey::fitted::Fitted;
+use customer_equity::panel::Direction;
+use customer_equity::panel::LastingEffect;
 use customer_equity::panel::{PanelBrand, PanelResult};
-use customer_equity::simulate::{PanelMarket, SurveyMarket};
-use customer_equity::survey::checks::{CHECKS, RunChecks};
-use customer_equity::survey::{Method, SurveyResult, fitted::Fitted};
+use customer_equity::survey::{Method, SurveyResult};
 use customer_equity::{Source, analyze_panel, analyze_survey};
 use serde_json::{Value, from_value, json};
 
@@ -61,13 +62,12 @@ fn published() {
     for (data, periods, model, printed) in fits {
         let csv = std::fs::read_to_string(format!("../shared/data/{data}.csv")).expect("the reference data");
         let table = source(&csv).table(&Default::default()).unwrap();
-        let panel = customer_equity::input::panel::read(&table, None, &Default::default()).1.unwrap();
+        let panel = customer_equity::internal::input::panel::read(&table, None, &Default::default()).1.unwrap();
         let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model, Basis::Quantity);
         let ledger = buyers.ledger();
-        let fit = Fitter::new(model, buyers.ticks_per_period)
-            .fit(ledger.replay(None).until(buyers.ends[periods - 1]))
-            .unwrap();
-        let names = model.parameter_names().into_iter().chain(["log-likelihood"]);
+        let fit =
+            Fitter::new(model, &buyers.clock).fit(ledger.replay(None).until(buyers.clock.ends[periods - 1])).unwrap();
+        let names = model.parameter_names().iter().copied().chain(["log-likelihood"]);
         let values = fit.parameters().into_iter().flatten().chain([fit.log_likelihood]);
         for ((name, ours), printed) in names.zip(values).zip(printed) {
             println!("| {data} | {} | {name} | {ours:.4} | {printed} |", model.name());
@@ -105,7 +105,7 @@ fn checks() {
         let survey = read(&source(&market.csv()).table(&Default::default()).unwrap(), &Default::default()).1.unwrap();
         let method = Method { market_shares: None, eigenvalue_cutoff: None, brand_constants: true };
         let mut is_flagged = false;
-        RunChecks::new(&Fitted::new(&survey, &method).unwrap(), market.seed)
+        RunChecks::new(&Fitted::new(&survey.into(), &method).unwrap(), market.seed)
             .run(&[check as u32], &mut |_, outcome| is_flagged = outcome.is_flagged == Some(true));
         is_flagged
     };
@@ -114,7 +114,7 @@ fn checks() {
         "The share of {CHECKED_SURVEYS} surveys that each check flags, without and with the fault that it looks for.\n"
     );
     println!("| Check | Sound market | Faulty market |\n| --- | ---: | ---: |");
-    for (check, name) in CHECKS.into_iter().enumerate() {
+    for (check, name) in CheckKind::ALL.map(CheckKind::name).into_iter().enumerate() {
         let sound = (1..=CHECKED_SURVEYS).map(|seed| is_flagged(check, SurveyMarket::sound(seed)));
         let faulty = (1..=CHECKED_SURVEYS).map(|seed| is_flagged(check, SurveyMarket::faulty(seed, check)));
         println!("| {name} | {} | {} |", percent(sound), percent(faulty));

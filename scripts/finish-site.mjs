@@ -36,14 +36,20 @@ function singleFile(html) {
   const packed = (content) => `inflate("${gzipSync(content, { level: 9 }).toString("base64")}")`;
   const glue = read(/^app-.*\.js$/).toString();
   const start = /export \{.*?(\w+) as default/.exec(glue)?.[1];
-  const worker = `${read(/^worker\.js$/)}\n${read(/^worker-start\.js$/)}`;
+  /** @param {string} name */
+  const program = (name) => {
+    const script = `${read(new RegExp(`^${name}\\.js$`))}\n${read(/^worker-start\.js$/)}`;
+    const wasm = read(new RegExp(`^${name}_bg\\.wasm$`));
+    return `${name}: { script: new TextDecoder().decode(await ${packed(script)}), unpack: () => ${packed(wasm)} }`;
+  };
   const loader = `<script type="module">${glue}
 const inflate = (text) => {
   const letters = atob(text), bytes = new Uint8Array(letters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 };
-window.embeddedEngine = { script: new TextDecoder().decode(await ${packed(worker)}), wasm: ${packed(read(/^worker_bg\.wasm$/))} };
+const programs = { ${program("worker")}, ${program("formats")} };
+window.embeddedProgram = (name) => ({ script: programs[name].script, wasm: programs[name].unpack() });
 await ${start}({ module_or_path: await ${packed(read(/^app-.*\.wasm$/))} });
 </script>`;
   return html

@@ -1,14 +1,17 @@
 //! A whole analysis in one call.
 
+use crate::analysis::{Analysis, Answer, Tables};
+use crate::input::Source;
 use crate::input::panel::PanelMapping;
 use crate::input::reading::Reading;
 use crate::input::survey::SurveyMapping;
-use crate::input::{self, Source};
 use crate::jobs::Jobs;
-use crate::panel::{PanelAnalysis, PanelResult, PanelSettings};
+use crate::panel::analysis::PanelAnalysis;
+use crate::panel::{PanelResult, PanelSettings};
 use crate::problem::Result;
 use crate::report;
-use crate::survey::{SurveyAnalysis, SurveyResult, SurveySettings};
+use crate::survey::analysis::SurveyAnalysis;
+use crate::survey::{SurveyResult, SurveySettings};
 use serde::Serialize;
 
 /// Results, with how the file was read.
@@ -26,10 +29,8 @@ pub struct Analyzed<R, M> {
 
 pub fn analyze_survey(file: Source, settings: &SurveySettings) -> Result<Analyzed<SurveyResult, SurveyMapping>> {
     let mapping = settings.mapping.clone().unwrap_or_default();
-    let (reading, survey) = input::survey::read(&file.table(&mapping.location())?, &mapping);
-    let result = SurveyAnalysis::new(survey?).result(settings, &mut Jobs::default())?;
-    let cautions = report::survey::cautions(&result);
-    Ok(Analyzed::new(result, cautions, reading))
+    let read = SurveyAnalysis::read(Tables { data: &file.table(&mapping.location())?, marketing: None }, &mapping);
+    analyze(read, settings, report::survey::cautions)
 }
 
 /// `marketing` is a second file, with a row per brand and period.
@@ -40,22 +41,30 @@ pub fn analyze_panel(
 ) -> Result<Analyzed<PanelResult, PanelMapping>> {
     let mapping = settings.mapping.clone().unwrap_or_default();
     let marketing = marketing.map(|file| file.table(&Default::default())).transpose()?;
-    let (reading, panel) = input::panel::read(&file.table(&mapping.location())?, marketing.as_ref(), &mapping);
-    let mut analysis = PanelAnalysis::new(panel?);
-    let mut result = analysis.result(settings, false, &mut Jobs::default())?;
-    result.description = analysis.describe(&result.assumptions.brands);
-    for brand in result.brands.iter_mut().filter(|_| settings.customers == Some(true)) {
-        let list = analysis.customer_list(&result.assumptions, &brand.name);
-        brand.customers =
-            list.map(|list| list.page(Default::default(), false, 0..usize::MAX, "").0).unwrap_or_default();
-    }
-    let cautions = report::panel::cautions(&result);
-    Ok(Analyzed::new(result, cautions, reading))
+    let read = PanelAnalysis::read(
+        Tables { data: &file.table(&mapping.location())?, marketing: marketing.as_ref() },
+        &mapping,
+    );
+    analyze(read, settings, report::panel::cautions)
 }
 
-impl<R, M> Analyzed<R, M> {
-    fn new(result: R, of_fit: Vec<String>, reading: Reading<M>) -> Self {
-        let Reading { mapping, notes, cautions, .. } = reading;
-        Self { result, mapping, notes: [notes, cautions.clone()].concat(), cautions: [of_fit, cautions].concat() }
+fn analyze<A: Analysis>(
+    (reading, analysis): (Reading<A::Mapping>, Result<A>),
+    settings: &A::Settings,
+    cautions_of: fn(&A::Result) -> Vec<String>,
+) -> Result<Analyzed<A::Result, A::Mapping>> {
+    let mut analysis = analysis?;
+    let mut result = analysis.fit(settings)?;
+    let mut jobs = Jobs::default();
+    for query in A::queries(settings) {
+        if let Answer::Unavailable(refusal) = analysis.ask(&query, settings, &mut result, &mut jobs) {
+            return Err(refusal);
+        }
     }
+    Ok(Analyzed {
+        cautions: [cautions_of(&result), reading.cautions.clone()].concat(),
+        notes: [reading.notes, reading.cautions].concat(),
+        mapping: reading.mapping,
+        result,
+    })
 }

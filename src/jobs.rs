@@ -1,14 +1,14 @@
 //! Long calculations, in numbered steps that can run here or in other workers and be picked up where they stopped.
 //!
-//! An analysis asks for a job's outcomes and uses those that are in. A step's outcome depends only on the job and
-//! the step's number, so results do not depend on where it ran. A search may start from the step before, if it goes
-//! on to the top.
+//! An analysis asks for a job's outcomes and uses those that are in. A job is known by its inputs, and a step's
+//! outcome depends only on those and the step's number, so results do not depend on where or when it ran.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
-use std::ops::Range;
+use std::hash::{BuildHasher, Hash};
+use std::ops::{Deref, Range};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub trait Task: Serialize + DeserializeOwned {
     /// Tells a worker which task it has been sent.
@@ -23,12 +23,18 @@ pub trait Task: Serialize + DeserializeOwned {
 /// Identifies a job by its task and inputs.
 pub type Key = u64;
 
+/// Data too large to go into a key. It cannot change, so a serial number stands for it.
+pub struct Stamped<D> {
+    stamp: u64,
+    data: D,
+}
+
 #[derive(Default)]
 pub struct Jobs {
     /// `None` runs each job at once, to its end.
     workers: Option<Workers>,
-    /// Counts changes of data, so that a late outcome for old data matches no job.
-    epoch: u32,
+    /// How often a job was asked for and was not finished.
+    waits: usize,
     /// Least recently wanted first.
     outcomes: Vec<(Key, BTreeMap<u32, Packed>)>,
     tickets: Vec<Ticket>,
@@ -67,10 +73,34 @@ pub struct Packed(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
 const MOST_KEPT: usize = 200;
 
+impl<D> Stamped<D> {
+    pub fn new(data: D) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self { stamp: NEXT.fetch_add(1, Ordering::Relaxed), data }
+    }
+
+    /// What is made of it under `inputs`. Made again, it has the same stamp, and so finds its jobs' outcomes.
+    pub fn derive<M>(&self, inputs: &impl Serialize, made: M) -> Stamped<M> {
+        Stamped { stamp: key_of((self.stamp, Packed::new(inputs).0)), data: made }
+    }
+}
+
+fn key_of(parts: impl Hash) -> Key {
+    foldhash::quality::FixedState::default().hash_one(parts)
+}
+
+impl<D> Deref for Stamped<D> {
+    type Target = D;
+
+    fn deref(&self) -> &D {
+        &self.data
+    }
+}
+
 impl Jobs {
-    /// From now on, jobs are handed to `workers`.
-    pub fn defer_to(&mut self, workers: Workers) {
-        self.workers = Some(workers);
+    /// From now on jobs are handed to `workers`, or with none run here.
+    pub fn defer_to(&mut self, workers: Option<Workers>) {
+        self.workers = workers;
         self.take_tickets();
     }
 
@@ -79,9 +109,13 @@ impl Jobs {
         (std::mem::take(&mut self.tickets), std::mem::take(&mut self.inputs))
     }
 
+    /// For new data, which no outcome so far is about.
     pub fn forget(&mut self) {
-        self.epoch += 1;
         self.outcomes.clear();
+    }
+
+    pub fn waits(&self) -> usize {
+        self.waits
     }
 
     pub fn absorb(&mut self, key: Key, outcomes: Vec<(u32, Packed)>) {
@@ -90,31 +124,30 @@ impl Jobs {
         }
     }
 
-    /// The outcome of each of `steps` that is in. `inputs` must cover all that `task` depends on, apart from the data.
-    pub fn outcomes<T: Task>(
+    /// The outcome of each of `steps` that is in. `prepare` can capture nothing, so the key covers all that it uses.
+    pub fn outcomes<D, I: Serialize, T: Task>(
         &mut self,
         label: &str,
-        inputs: &impl Serialize,
+        data: &Stamped<D>,
+        inputs: I,
         steps: Range<u32>,
-        task: impl FnOnce() -> T,
+        prepare: fn(&D, I) -> T,
     ) -> Vec<Option<T::Outcome>> {
-        let key = foldhash::quality::FixedState::default().hash_one((T::NAME, self.epoch, Packed::new(inputs).0));
-        let mut known =
-            self.outcomes.extract_if(.., |(other, _)| *other == key).next().map(|(_, known)| known).unwrap_or_default();
+        let key = key_of((T::NAME, data.stamp, &steps, Packed::new(&inputs).0));
+        let mut known = match self.outcomes.iter().position(|(other, _)| *other == key) {
+            Some(place) => self.outcomes.remove(place).1,
+            None => BTreeMap::new(),
+        };
         let missing: Vec<u32> = steps.clone().filter(|step| !known.contains_key(step)).collect();
-        match &mut self.workers {
-            _ if missing.is_empty() || self.tickets.iter().any(|ticket| ticket.key == key) => {}
-            None => task().run(&missing, &mut |step, outcome| drop(known.insert(step, Packed::new(&outcome)))),
-            Some(workers) => {
-                let (done, mut batches) = (steps.len() - missing.len(), Vec::new());
-                if workers.room > 0 && !workers.taken.contains(&key) {
-                    workers.room -= 1;
-                    batches.extend(
-                        missing.chunks(T::BATCH).map(|steps| Batch { task: T::NAME.into(), steps: steps.into() }),
-                    );
-                    self.inputs.push(Packed::new(&task()));
-                }
-                self.tickets.push(Ticket { key, label: label.into(), done, steps: steps.len(), batches });
+        if !missing.is_empty() {
+            if self.workers.is_some() {
+                let ticket =
+                    Ticket { key, label: label.into(), done: known.len(), steps: steps.len(), batches: Vec::new() };
+                self.defer(ticket, &missing, || prepare(data, inputs));
+            } else {
+                prepare(data, inputs).run(&missing, &mut |step, outcome| {
+                    known.insert(step, Packed::new(&outcome));
+                });
             }
         }
         let outcomes = steps.map(|step| known.get(&step).and_then(Packed::open)).collect();
@@ -124,21 +157,45 @@ impl Jobs {
     }
 
     /// All the outcomes, once the last is in.
-    pub fn finished<T: Task>(
+    pub fn finished<D, I: Serialize, T: Task>(
         &mut self,
         label: &str,
-        inputs: &impl Serialize,
-        steps: u32,
-        task: impl FnOnce() -> T,
+        data: &Stamped<D>,
+        inputs: I,
+        steps: Range<u32>,
+        prepare: fn(&D, I) -> T,
     ) -> Option<Vec<T::Outcome>> {
-        self.outcomes(label, inputs, 0..steps, task).into_iter().collect()
+        self.outcomes(label, data, inputs, steps, prepare).into_iter().collect()
+    }
+
+    fn defer<T: Task>(&mut self, mut ticket: Ticket, missing: &[u32], task: impl FnOnce() -> T) {
+        self.waits += 1;
+        if self.tickets.iter().any(|other| other.key == ticket.key) {
+            return;
+        }
+        if let Some(workers) = &mut self.workers
+            && workers.room > 0
+            && !workers.taken.contains(&ticket.key)
+        {
+            workers.room -= 1;
+            let batch = |steps: &[u32]| Batch { task: T::NAME.into(), steps: steps.into() };
+            ticket.batches = missing.chunks(T::BATCH).map(batch).collect();
+            self.inputs.push(Packed::new(&task()));
+        }
+        self.tickets.push(ticket);
     }
 }
 
 impl Batch {
+    pub fn task(&self) -> &str {
+        &self.task
+    }
+
     /// Runs the batch if it is for a `T`.
     pub fn run_as<T: Task>(&self, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
-        if let Some(task) = Some(inputs).filter(|_| self.task == T::NAME).and_then(Packed::open::<T>) {
+        if self.task == T::NAME
+            && let Some(task) = inputs.open::<T>()
+        {
             task.run(&self.steps, &mut |step, outcome| deliver(step, Packed::new(&outcome)));
         }
     }

@@ -2,24 +2,30 @@
 //!
 //! [`analyze_survey`] and [`analyze_panel`] take a file and settings to results. `docs/architecture.md` has the rest.
 
-mod analyze;
 pub mod assumptions;
-#[cfg(feature = "charts")]
-pub mod chart;
-pub mod export;
-pub mod input;
-pub mod jobs;
-#[cfg(feature = "js")]
-pub mod js;
-mod memo;
-pub mod order;
+#[doc(hidden)]
+pub mod internal;
 pub mod panel;
 pub mod problem;
-pub mod report;
-pub mod session;
-pub mod simulate;
-pub mod stats;
 pub mod survey;
+
+mod analysis;
+mod analyze;
+mod bounds;
+#[cfg(feature = "charts")]
+mod chart;
+mod export;
+mod input;
+mod jobs;
+#[cfg(feature = "js")]
+mod js;
+mod lab;
+mod memo;
+mod project;
+mod report;
+mod session;
+mod simulate;
+mod stats;
 
 pub use analyze::{Analyzed, analyze_panel, analyze_survey};
 pub use input::Source;

@@ -1,6 +1,5 @@
 //! Why a request was refused: the place, the fault and the way out.
 
-use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -41,6 +40,12 @@ impl Problem {
         Self { column: Some(column.into()), ..self }
     }
 
+    /// The fault and the way out, as sentences for the page.
+    #[doc(hidden)]
+    pub fn sentences(&self) -> [String; 2] {
+        [sentence(&self.fault), sentence(&self.hint)]
+    }
+
     /// `orders.csv, row 214, column "amount"`, or as much of it as is known.
     pub fn place(&self) -> String {
         let row = self.row.map(|row| format!("row {row}"));
@@ -49,14 +54,44 @@ impl Problem {
     }
 }
 
+/// A fault or a hint as a sentence, without the names in brackets that only a program knows settings by.
+fn sentence(text: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once(" (") {
+        plain.push_str(before);
+        match after.split_once(')') {
+            Some((aside, tail)) if is_code(aside) && before.matches('"').count() % 2 == 0 => rest = tail,
+            _ => {
+                plain.push_str(" (");
+                rest = after;
+            }
+        }
+    }
+    plain.push_str(rest);
+    let mut letters = plain.chars();
+    let plain: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    format!("{plain}{}", if plain.ends_with(['.', '?']) { "" } else { "." })
+}
+
+fn is_code(aside: &str) -> bool {
+    let is_camel_case = aside.starts_with(char::is_lowercase) && aside.contains(char::is_uppercase);
+    aside.contains("mapping") || is_camel_case && aside.chars().all(|letter| letter.is_ascii_alphabetic())
+}
+
 impl Refusal {
-    pub fn add(&mut self, problem: impl FnOnce() -> Problem) {
+    /// The first problem, as sentences for the page.
+    #[doc(hidden)]
+    pub fn in_words(&self) -> String {
+        self.problems.first().map(|problem| problem.sentences().join(" ")).unwrap_or_default()
+    }
+
+    pub(crate) fn add(&mut self, problem: impl FnOnce() -> Problem) {
         if self.problems.len() < MOST_LISTED { self.problems.push(problem()) } else { self.unlisted += 1 }
     }
 
     /// `Ok` if nothing was added.
-    pub fn into_result(mut self) -> Result<()> {
-        self.problems.order_by_key(|problem| problem.row);
+    pub(crate) fn into_result(mut self) -> Result<()> {
+        self.problems.sort_by_cached_key(|problem| problem.row);
         if self.problems.is_empty() { Ok(()) } else { Err(self) }
     }
 
@@ -69,12 +104,12 @@ impl Refusal {
 }
 
 /// Shorthand for the commonest failure: one problem with no place.
-pub fn refuse<T>(fault: impl Into<String>, hint: impl Into<String>) -> Result<T> {
+pub(crate) fn refuse<T>(fault: impl Into<String>, hint: impl Into<String>) -> Result<T> {
     Err(Problem::new(fault, hint).into())
 }
 
 /// A user's text in quotes, cut short so that one huge cell cannot swamp a message.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(80) {
         Some((end, _)) => format!("\"{}…\"", &text[..end]),
         None => format!("\"{text}\""),
@@ -82,12 +117,12 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// `"A", "B" and "C"`.
-pub fn quoted_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+pub(crate) fn quoted_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     listed(names.into_iter().map(|name| quoted(name.as_ref())))
 }
 
 /// `A, B and C`, with a long list cut to its start and a count.
-pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
     if items.len() > 12 {
         let rest = items.split_off(10).len();

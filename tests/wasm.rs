@@ -1,8 +1,8 @@
 //! The JavaScript package's exports, in a browser.
 #![cfg(all(target_arch = "wasm32", feature = "js"))]
 
-use customer_equity::js::{analyze_panel, analyze_survey};
-use customer_equity::simulate::{PanelMarket, SurveyMarket};
+use customer_equity::internal::js::{analyze_panel, analyze_survey};
+use customer_equity::internal::simulate::{PanelMarket, SurveyMarket};
 use js_sys::{JSON, Object, Reflect, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};

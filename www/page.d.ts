@@ -1,5 +1,5 @@
-/** The worker's script, and its WebAssembly. */
-interface Engine {
+/** A worker's script, and its WebAssembly. */
+interface Program {
   script: string;
   wasm: Promise<ArrayBuffer>;
 }
@@ -7,8 +7,15 @@ interface Engine {
 /** What the scripts give the page, which `src/bin/app/browser.rs` calls. */
 interface Window {
   /** Set in the single file. */
-  embeddedEngine?: Engine;
-  startWorker(): Worker;
+  embeddedProgram?: (name: string) => Program;
+  startWorker(
+    id: number,
+    program: string,
+    onReply: (id: number, reply: Uint8Array, files: Blob[]) => void,
+    onDeath: (id: number) => void,
+  ): void;
+  sendToWorker(id: number, request: Uint8Array, file?: Blob): void;
+  stopWorker(id: number): void;
   onUpdate(offer: () => void): void;
   takeUpdate(): void;
   saveFile(name: string, content: BlobPart): void;
@@ -18,10 +25,13 @@ interface Window {
   readLogo(file: File): Promise<string>;
   logoPicture(base64: string): Promise<{ png: Uint8Array; aspect: number }>;
   canKeep(): boolean;
-  keepWork(name: string, project: Blob | undefined, settings: Blob): Promise<void>;
+  tabId(): string;
+  claimSlot(slot: string): Promise<boolean>;
+  storeWork(slot: string, name: string, work: Blob, project?: Blob): Promise<void>;
+  releaseSlot(): Promise<void>;
+  deleteSlot(slot: string): Promise<void>;
   listKept(): Promise<{ id: string; name: string; savedAt: string }[]>;
-  loadKept(id?: string): Promise<File[]>;
-  stopKeeping(deletes: boolean): Promise<void>;
+  loadKept(slot?: string): Promise<{ slot: string; project: Blob; work: Uint8Array } | undefined>;
   forgetKept(): Promise<void>;
-  onForgotten(notify: () => void): void;
+  onRemoved(notify: (slot?: string) => void): void;
 }

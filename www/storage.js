@@ -7,15 +7,28 @@
   /** @typedef {{ id: string, name: string, savedAt: number, settings: Blob }} Entry */
 
   /**
-   * This tab's analysis. Its lock stops another tab from saving over it.
-   * @type {{ id: string, release: () => void } | undefined}
+   * This tab's slot. Its lock stops another tab from saving over it.
+   * @type {{ slot: string, release: () => Promise<unknown> } | undefined}
    */
   let own;
+
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+
   /**
-   * Data that this tab opened while another held it, to be stored under this tab's own id.
-   * @type {Blob | undefined}
+   * Each use of the storage waits for the one before, so a delete never overtakes a save.
+   * @template {unknown[]} A
+   * @template T
+   * @param {(...given: A) => Promise<T>} use
+   * @returns {(...given: A) => Promise<T>}
    */
-  let borrowed;
+  const inTurn =
+    (use) =>
+    (...given) => {
+      const outcome = last.then(() => use(...given));
+      last = outcome.catch(() => undefined);
+      return outcome;
+    };
 
   /**
    * @template T
@@ -52,81 +65,84 @@
     }
   };
 
-  const letGo = () => {
-    own?.release();
-    own = borrowed = undefined;
+  const letGo = async () => {
+    await own?.release();
+    own = undefined;
     sessionStorage.removeItem(DATABASE);
   };
 
   /**
-   * Makes `id` this tab's, unless another tab has it.
-   * @param {string} id
+   * Makes `slot` the one that this tab reopens, and says whether it may save there: not if another tab has it.
+   * @param {string} slot
    * @returns {Promise<boolean>}
    */
-  const claim = (id) =>
-    new Promise((resolve) => {
-      navigator.locks.request(`${DATABASE} ${id}`, { ifAvailable: true }, (lock) => {
+  const claim = async (slot) => {
+    if (own?.slot === slot) return true;
+    await letGo();
+    sessionStorage.setItem(DATABASE, slot);
+    return new Promise((resolve) => {
+      /** @type {Promise<unknown>} */
+      const released = navigator.locks.request(`${DATABASE} ${slot}`, { ifAvailable: true }, (lock) => {
         resolve(lock !== null);
-        if (!lock) return undefined;
-        sessionStorage.setItem(DATABASE, id);
-        return new Promise((release) => (own = { id, release: () => release(undefined) }));
+        return lock && new Promise((end) => (own = { slot, release: () => (end(undefined), released) }));
       });
     });
+  };
 
   // From disk, every other local page could read what was stored.
   window.canKeep = () => location.protocol !== "file:" && isSecureContext;
 
-  window.keepWork = async (name, project, settings) => {
-    const data = project ?? borrowed;
-    const entry = { name, savedAt: Date.now(), settings };
-    if (!own) await claim(crypto.randomUUID());
-    const id = own?.id ?? "";
-    await transact((entries, projects) => {
-      if (data) projects.put(data, id);
-      entries.put({ id, ...entry }, id);
-    });
-    borrowed = undefined;
-  };
+  window.tabId = () => (window.canKeep() ? crypto.randomUUID() : "");
 
-  window.listKept = async () => {
+  window.claimSlot = inTurn(claim);
+
+  window.storeWork = inTurn(async (slot, name, settings, project) => {
+    // Otherwise the browser may clear it when space runs short, or in Safari after a week.
+    if (project) navigator.storage?.persist?.();
+    await claim(slot);
+    await transact((entries, projects) => {
+      if (project) projects.put(project, slot);
+      entries.put({ id: slot, name, savedAt: Date.now(), settings }, slot);
+      // Work without its data could never be opened.
+      const count = projects.count(slot);
+      count.onsuccess = () => count.result || projects.transaction.abort();
+    });
+  });
+
+  window.releaseSlot = inTurn(letGo);
+
+  window.deleteSlot = inTurn(async (slot) => {
+    await letGo();
+    if (!(await exists())) return;
+    await transact((...stores) => stores.forEach((store) => store.delete(slot)));
+    channel?.postMessage({ slot });
+  });
+
+  window.listKept = inTurn(async () => {
     /** @type {Entry[]} */
     const entries = (await exists()) ? await transact((store) => outcome(store.getAll())) : [];
     entries.sort((a, b) => b.savedAt - a.savedAt);
     return entries.map(({ id, name, savedAt }) => ({ id, name, savedAt: new Date(savedAt).toLocaleString() }));
-  };
+  });
 
-  window.loadKept = async (chosen) => {
-    const id = window.canKeep() && (chosen ?? sessionStorage.getItem(DATABASE));
-    if (!id || !(await exists())) return [];
+  window.loadKept = inTurn(async (chosen) => {
+    const slot = window.canKeep() && (chosen ?? sessionStorage.getItem(DATABASE));
+    if (!slot || !(await exists())) return undefined;
     /** @type {[Entry | undefined, Blob | undefined]} */
     const [entry, project] = await transact((entries, projects) =>
-      Promise.all([outcome(entries.get(id)), outcome(projects.get(id))]),
+      Promise.all([outcome(entries.get(slot)), outcome(projects.get(slot))]),
     );
-    if (!entry || !project) return [];
-    // In memory, the files outlive "Forget everything".
-    const [data, settings] = await Promise.all([project.arrayBuffer(), entry.settings.arrayBuffer()]);
-    if (own?.id !== id) {
-      letGo();
-      if (!(await claim(id))) borrowed = new Blob([data]);
-    }
-    return [new File([data], "kept.celab"), new File([settings], "settings.json")];
-  };
+    if (!entry || !project) return undefined;
+    // In memory, the data outlives "Forget everything".
+    const [data, work] = await Promise.all([project.arrayBuffer(), entry.settings.arrayBuffer()]);
+    return { slot, project: new Blob([data]), work: new Uint8Array(work) };
+  });
 
-  window.stopKeeping = async (deletes) => {
-    const id = own?.id;
-    letGo();
-    if (id && deletes) await transact((...stores) => stores.forEach((store) => store.delete(id)));
-  };
-
-  window.forgetKept = async () => {
-    letGo();
-    channel?.postMessage("forgotten");
+  window.forgetKept = inTurn(async () => {
+    await letGo();
+    channel?.postMessage({});
     await outcome(indexedDB.deleteDatabase(DATABASE));
-  };
+  });
 
-  window.onForgotten = (notify) =>
-    channel?.addEventListener("message", () => {
-      letGo();
-      notify();
-    });
+  window.onRemoved = (notify) => channel?.addEventListener("message", ({ data }) => notify(data.slot));
 }

@@ -1,18 +1,11 @@
-// Starts the engine in a worker once the page sends its compiled module. Requests that arrive first wait their turn.
+// Starts a worker's program with the compiled module that the page sends first, and hands it each request after that.
 
-/** @typedef {{ request: Uint8Array, files: File[] }} Envelope */
-
-/** @type {Envelope[]} */
-const waiting = [];
-let started = false;
+/** @typedef {{ request: Uint8Array, attachment?: Uint8Array }} Envelope */
 
 /** @param {MessageEvent<WebAssembly.Module | Envelope>} event */
 onmessage = ({ data }) => {
-  if ("request" in data) {
-    waiting.push(data);
-  } else {
-    wasm_bindgen.initSync({ module: data });
-    started = true;
-  }
-  for (const { request, files } of started ? waiting.splice(0) : []) wasm_bindgen.handle(request, files);
+  if ("request" in data) wasm_bindgen.handle(data.request, data.attachment);
+  else wasm_bindgen.initSync({ module: data });
 };
+
+self.postReply = (reply, files) => postMessage({ reply, files: files.map((bytes) => new Blob([bytes])) });

@@ -2,7 +2,6 @@
 
 use super::Spot;
 use super::canvas::{At, Canvas, HPos, Scale, fitted, widest};
-use crate::order::Order;
 use crate::report::{Axis, Line, Stroke};
 
 const LABEL_PITCH: f64 = 18.0;
@@ -104,7 +103,7 @@ fn marked(steps: &[String], room: f64) -> impl Iterator<Item = usize> {
 }
 
 fn label_ends(canvas: &mut Canvas, mut ends: Vec<(At, &Line)>, right: f64, bottom: f64) {
-    ends.order_by(|a, b| a.0.1.total_cmp(&b.0.1));
+    ends.sort_by(|a, b| a.0.1.total_cmp(&b.0.1));
     let mut heights: Vec<f64> = ends.iter().map(|((_, y), _)| *y).collect();
     // Push crowded labels down, then back up from the axis.
     (1..heights.len()).for_each(|index| heights[index] = heights[index].max(heights[index - 1] + LABEL_PITCH));

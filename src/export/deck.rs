@@ -17,6 +17,7 @@ const NAMESPACES: &str = r#"xmlns:a="http://schemas.openxmlformats.org/drawingml
 
 /// `pictures` has one for each chart, in order.
 pub fn write(document: &Document, pictures: &[Picture]) -> Result<Vec<u8>> {
+    document.check_finished()?;
     let mut cover = Slide::titled("Customer equity", [48.0, 170.0, 864.0, 90.0], 44.0);
     cover.text([48.0, 275.0, 864.0, 60.0], &[(&document.title, 20.0, "tx2")]);
     let (mut slides, mut appendix) = (

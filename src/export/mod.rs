@@ -7,7 +7,7 @@ pub mod text;
 pub mod workbook;
 mod workbook_chart;
 
-use crate::problem::{Problem, Refusal};
+use crate::problem::{Problem, Refusal, refuse};
 use crate::report::{Section, Theme};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,15 @@ pub struct Document {
     pub sections: Vec<Section>,
     pub theme: Theme,
     pub logo: Option<Picture>,
+}
+
+impl Document {
+    fn check_finished(&self) -> Result<(), Refusal> {
+        if self.sections.iter().any(|section| section.is_pending) {
+            return refuse("the background calculations have not finished", "resume them, and export once they have");
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

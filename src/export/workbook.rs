@@ -14,6 +14,7 @@ const WIDTHS: [f64; 2] = [36.0, 16.0];
 const INK: u32 = 0x1c2530;
 
 pub fn write(document: &Document) -> Result<Vec<u8>> {
+    document.check_finished()?;
     build(document).map_err(unwritable)
 }
 

@@ -2,7 +2,6 @@
 
 use super::cell::number::{self, DecimalMark, Number};
 use super::file::{Column, Table};
-use crate::order::Order;
 use crate::problem::{Problem, Refusal, Result, quoted, quoted_list};
 use serde::{Deserialize, Serialize};
 
@@ -96,7 +95,7 @@ impl Preview {
         let shown = table.rows().min(ROWS_SHOWN);
         let preview = |column: &Column| {
             let mut answers: Vec<(&str, usize)> = column.answers().take(MOST_ANSWERS + 1).collect();
-            answers.order_by_key(|&(_, count)| std::cmp::Reverse(count));
+            answers.sort_by_cached_key(|&(_, count)| std::cmp::Reverse(count));
             let listed = answers.iter().filter(|_| answers.len() <= MOST_ANSWERS);
             ColumnPreview {
                 name: column.name.clone(),

@@ -1,75 +1,91 @@
 //! A panel and its fitted models, which answer a change of assumptions without fitting again.
 
-use super::brand_fit::{BrandFit, Wanted};
+use super::brand::Specification;
+use super::brand_fit::BrandFit;
 use super::description::{CATEGORY, Description, describe};
 use super::merge::merged;
-use super::quantity::{Basis, QuantityModel};
-use super::tasks::Resample;
-use super::timing::{TimingModel, Unfit};
-use super::trend::{Ends, trend};
-use super::{Assumptions, Moment, PanelBrand, PanelResult, PanelSettings, Unfitted};
+use super::promotion::PromotionSettings;
+use super::timing::Unfit;
+use super::{Assumptions, Moment, PanelBrand, PanelResult, PanelSettings, Unfitted, View, settings};
+use crate::analysis::{Analysis, Tables};
 use crate::assumptions::Extra;
-use crate::input::Panel;
-use crate::input::panel::Brand;
-use crate::jobs::Jobs;
+use crate::input::panel::{PanelMapping, PanelReading};
+use crate::input::{self, Panel};
+use crate::jobs::{Jobs, Stamped};
 use crate::memo::Memo;
 use crate::problem::{Result, quoted, refuse};
-use crate::stats::{interval, shares};
-use std::collections::BTreeMap;
+use crate::stats::shares;
 
 pub struct PanelAnalysis {
-    pub panel: Panel,
-    /// The chosen brands' fits, by name.
-    pub(super) fits: BTreeMap<String, Result<BrandFit, Unfit>>,
-    /// The same by quantity, which promotions need: a price cut lowers spend without losing a customer.
-    pub(super) unit_fits: BTreeMap<String, Result<BrandFit, Unfit>>,
-    models: Option<(TimingModel, Basis, QuantityModel)>,
-    category: Option<Brand>,
+    pub panel: Stamped<Panel>,
+    pub(super) fits: Fits,
     description: Memo<Vec<String>, Vec<Description>>,
 }
 
-const RESAMPLES: u32 = 200;
+#[derive(Clone, Debug, PartialEq)]
+pub enum PanelQuery {
+    /// Each brand and the category at a glance.
+    Description,
+    /// The series as it was known in each period.
+    Refits,
+    /// The band round the restated series, and the verdict on its trend.
+    Intervals,
+    /// Equity by the chance of being active.
+    Thirds,
+    /// Every household.
+    Households,
+    /// The error of the model in use on periods that it has not seen.
+    Holdout,
+    /// The same for every model.
+    Trials,
+    Promotions(PromotionSettings),
+    HouseholdModel(PromotionSettings),
+}
 
-impl PanelAnalysis {
-    pub fn new(panel: Panel) -> Self {
-        Self {
-            panel,
-            fits: BTreeMap::new(),
-            unit_fits: BTreeMap::new(),
-            models: None,
-            category: None,
-            description: Memo::default(),
-        }
+/// The fits in use.
+#[derive(Default)]
+pub(super) struct Fits(Vec<(Specification, Result<BrandFit, Unfit>)>);
+
+impl Analysis for PanelAnalysis {
+    type Mapping = PanelMapping;
+    type Settings = PanelSettings;
+    type Query = PanelQuery;
+    type Result = PanelResult;
+
+    fn read(tables: Tables, mapping: &PanelMapping) -> (PanelReading, Result<Self>) {
+        let (reading, panel) = input::panel::read(tables.data, tables.marketing, mapping);
+        let analysis = |panel| Self { panel: Stamped::new(panel), fits: Fits::default(), description: Memo::default() };
+        (reading, panel.map(analysis))
     }
 
-    /// With `refits`, every period is refitted even in the restated view. What `jobs` has yet to finish is null, and
-    /// the description is left to `describe`.
-    pub fn result(&mut self, settings: &PanelSettings, refits: bool, jobs: &mut Jobs) -> Result<PanelResult> {
-        let assumptions = Assumptions::new(settings, &self.panel)?;
-        let promotion = super::settings::promotion(settings, &self.panel)?;
-        let models = Some((assumptions.timing_model, assumptions.basis, assumptions.quantity_model));
-        for fits in [&mut self.fits, &mut self.unit_fits] {
-            fits.retain(|name, _| self.models == models && assumptions.brands.contains(name));
-        }
-        self.models = models;
-        let wanted = Wanted { refits, thirds: settings.customers == Some(true) };
+    fn fit(&mut self, settings: &PanelSettings) -> Result<PanelResult> {
+        let (panel, assumptions) = (&self.panel, Assumptions::new(settings, &self.panel)?);
+        let rank_of = |name: &String| panel.brands.iter().position(|brand| brand.name == *name).unwrap_or(0);
+        let ranks: Vec<usize> = assumptions.brands.iter().map(rank_of).collect();
+        // A fit holds a brand's whole ledger, so those that are no longer wanted go.
+        self.fits.0.retain(|(own, _)| {
+            let wanted = [assumptions.specification(own.rank), assumptions.by_quantity(panel).specification(own.rank)];
+            ranks.contains(&own.rank) && wanted.contains(own)
+        });
         let (mut brands, mut unfitted) = (Vec::new(), Vec::new());
-        for (index, name) in assumptions.brands.iter().enumerate() {
-            let rank = self.panel.brands.iter().position(|brand| brand.name == *name).unwrap_or(0);
-            match self.fits.entry(name.clone()).or_insert_with(|| BrandFit::new(&self.panel, rank, &assumptions)) {
-                Ok(fit) => brands.push(fit.result(&assumptions, index, &self.panel.calendar.labels, wanted, jobs)),
-                Err(unfit) => unfitted.push(Unfitted { name: name.clone(), reason: unfit.to_string() }),
+        for (index, &rank) in ranks.iter().enumerate() {
+            match self.fits.get(panel, assumptions.specification(rank)) {
+                Ok(fit) => brands.push(fit.result(&assumptions, index, &panel.calendar.labels)),
+                Err(unfit) => {
+                    unfitted.push(Unfitted { name: assumptions.brands[index].clone(), reason: unfit.to_string() })
+                }
             }
         }
         if let ([], [first, ..]) = (&brands[..], &unfitted[..]) {
-            let subject = if self.panel.brands.len() == 1 { "this panel".into() } else { quoted(&first.name) };
+            let subject = if panel.brands.len() == 1 { "this panel".into() } else { quoted(&first.name) };
             let hint = "use more customers or a longer span, choose other brands or models, or check which column names the customer";
             return refuse(format!("{subject} cannot be valued: {}", first.reason), hint);
         }
         share_out(&mut brands);
+        share_out_over_time(&mut brands);
         let mut result = PanelResult {
-            periods: self.panel.calendar.periods(),
-            households: self.panel.buyers(),
+            periods: panel.calendar.periods(),
+            households: panel.buyers(),
             brands,
             unfitted,
             description: Vec::new(),
@@ -78,114 +94,108 @@ impl PanelAnalysis {
             placeholders: assumptions.placeholders.clone(),
             assumptions,
         };
-        self.add_trends(&mut result, settings.intervals == Some(true), jobs);
-        if Extra::settings(&settings.compare_models).is_some() {
-            self.merge_category();
-            self.add_trials(&mut result, jobs);
-        }
-        if Extra::settings(&settings.promotion).is_some() {
-            self.add_promotions(&mut result, &promotion, jobs);
-        }
-        if settings.household_model == Some(true) {
-            result.household_model = self.validate(&result, &promotion, jobs);
-        }
+        self.add_trends(&mut result, None)?;
         Ok(result)
     }
 
-    /// The fitted brands, each with its place among the chosen ones.
-    fn fitted<'a>(&'a self, assumptions: &'a Assumptions) -> impl Iterator<Item = (usize, &'a BrandFit)> {
-        assumptions
-            .brands
-            .iter()
-            .enumerate()
-            .filter_map(|(index, name)| Some((index, self.fits.get(name)?.as_ref().ok()?)))
-    }
-
-    /// All the brands as one, if there are several.
-    pub(super) fn category(&self) -> Option<&Brand> {
-        self.category.as_ref()
-    }
-
-    /// It copies every purchase, so it waits until it is needed.
-    fn merge_category(&mut self) {
-        let Panel { brands, calendar, .. } = &self.panel;
-        if brands.len() > 1 {
-            self.category.get_or_insert_with(|| merged(CATEGORY, brands.iter(), calendar.periods()));
+    fn queries(settings: &PanelSettings) -> Vec<PanelQuery> {
+        let promotion = Extra::enabled(&settings.promotion);
+        let mut queries = vec![PanelQuery::Description];
+        if settings.view() == View::AsKnownThen {
+            queries.push(PanelQuery::Refits);
         }
+        if settings.intervals == Some(true) {
+            queries.push(PanelQuery::Intervals);
+        }
+        if settings.customers == Some(true) {
+            queries.extend([PanelQuery::Thirds, PanelQuery::Households]);
+        }
+        if Extra::enabled(&settings.compare_models).is_some() {
+            queries.push(PanelQuery::Trials);
+        }
+        queries.extend(promotion.clone().map(PanelQuery::Promotions));
+        if settings.household_model == Some(true) {
+            queries.push(PanelQuery::HouseholdModel(promotion.unwrap_or_default()));
+        }
+        queries
+    }
+
+    fn add(&mut self, query: &PanelQuery, _: &PanelSettings, result: &mut PanelResult, jobs: &mut Jobs) -> Result<()> {
+        match query {
+            PanelQuery::Description => result.description = self.describe(&result.assumptions.brands),
+            PanelQuery::Refits => self.add_refits(result, jobs)?,
+            PanelQuery::Intervals => self.add_trends(result, Some(jobs))?,
+            PanelQuery::Thirds => self.add_thirds(result, jobs)?,
+            PanelQuery::Households => {
+                for brand in &mut result.brands {
+                    brand.customers = self.customer_list(&result.assumptions, brand)?.all(Default::default(), false);
+                }
+            }
+            PanelQuery::Holdout => self.add_holdout_errors(result, jobs),
+            PanelQuery::Trials => self.add_trials(result, jobs),
+            PanelQuery::Promotions(own) => {
+                self.add_promotions(result, &settings::promotion(own, &self.panel)?, jobs)?
+            }
+            PanelQuery::HouseholdModel(own) => {
+                self.add_household_model(result, &settings::promotion(own, &self.panel)?, jobs)?
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PanelAnalysis {
+    fn add_refits(&mut self, result: &mut PanelResult, jobs: &mut Jobs) -> Result<()> {
+        let assumptions = &result.assumptions;
+        for brand in &mut result.brands {
+            let fit = self.fits.of(&self.panel, assumptions, brand)?;
+            let series = fit.as_known_then(&self.panel, assumptions, jobs);
+            fit.add_refits(&series, assumptions, assumptions.place_of(brand), &mut brand.evolution);
+        }
+        share_out_over_time(&mut result.brands);
+        Ok(())
+    }
+
+    fn add_thirds(&mut self, result: &mut PanelResult, jobs: &mut Jobs) -> Result<()> {
+        let assumptions = &result.assumptions;
+        for brand in &mut result.brands {
+            let fit = self.fits.of(&self.panel, assumptions, brand)?;
+            let series = fit.in_view(&self.panel, assumptions, jobs);
+            fit.add_thirds(series, assumptions, assumptions.place_of(brand), &mut brand.evolution);
+        }
+        Ok(())
     }
 
     /// Each chosen brand, and then the category.
-    pub fn describe(&mut self, chosen: &[String]) -> Vec<Description> {
-        self.merge_category();
-        let Self { panel, category, description, .. } = self;
-        let make = |_: &Vec<String>| {
+    fn describe(&mut self, chosen: &[String]) -> Vec<Description> {
+        let panel = &self.panel;
+        let make = |chosen: &Vec<String>| {
             let total = panel.brands.iter().flat_map(|brand| &*brand.purchases).map(|purchase| purchase.quantity).sum();
             let brands = chosen.iter().filter_map(|name| panel.brands.iter().find(|brand| brand.name == *name));
-            brands.chain(category.as_ref()).map(|brand| describe(brand, panel, total)).collect()
+            let mut rows: Vec<Description> = brands.map(|brand| describe(brand, panel, total)).collect();
+            if panel.brands.len() > 1 {
+                rows.push(describe(&merged(CATEGORY, panel.brands.iter(), panel.calendar.periods()), panel, total));
+            }
+            rows
         };
-        description.get(chosen.to_vec(), make).clone()
+        self.description.get(chosen.to_vec(), make).clone()
+    }
+}
+
+impl Fits {
+    fn get(&mut self, panel: &Panel, specification: Specification) -> Result<&mut BrandFit, Unfit> {
+        let place = self.0.iter().position(|(own, _)| *own == specification).unwrap_or(self.0.len());
+        if place == self.0.len() {
+            self.0.push((specification, BrandFit::new(panel, specification)));
+        }
+        self.0[place].1.as_mut().map_err(|unfit| *unfit)
     }
 
-    fn add_trends(&mut self, result: &mut PanelResult, with_intervals: bool, jobs: &mut Jobs) {
-        let assumptions = &result.assumptions;
-        let restated: Vec<_> = assumptions
-            .brands
-            .iter()
-            .filter_map(|name| Some(self.fits.get_mut(name)?.as_mut().ok()?.restated_demand(assumptions)))
-            .collect();
-        let (mut ends, mut drawn): (Vec<Ends>, Vec<Option<Vec<Ends>>>) = (Vec::new(), Vec::new());
-        for (((index, fit), brand), restated) in self.fitted(assumptions).zip(&mut result.brands).zip(restated) {
-            let worths: Vec<f64> = (assumptions.first_period()..result.periods)
-                .map(|period| fit.worth(assumptions, index, period))
-                .collect();
-            let ends_of = |demand: &Vec<super::brand::Demand>| match (demand.first(), demand.last()) {
-                (Some(first), Some(last)) => [
-                    worths[0] * first.quantity,
-                    worths[worths.len() - 1] * last.quantity,
-                    worths[worths.len() - 1] * last.known_at_start,
-                ],
-                _ => [f64::NAN; 3],
-            };
-            let (series, seed, panel_size) = (
-                fit.restated(assumptions),
-                assumptions.seed,
-                (assumptions.panel_size as usize).min(20 * self.panel.buyers()),
-            );
-            let resample = || Resample {
-                buyers: fit.buyers.clone(),
-                fitter: fit.fitter.for_resample(),
-                quantity: fit.latest.quantity.model(),
-                series: series.clone(),
-                panel_size,
-                seed,
-            };
-            let draws = with_intervals
-                .then(|| {
-                    jobs.finished(
-                        "Resampling households",
-                        &(fit.rank, assumptions.basis, &series, seed, panel_size),
-                        RESAMPLES,
-                        resample,
-                    )
-                })
-                .flatten();
-            for (step, moment) in brand.evolution.iter_mut().enumerate() {
-                let equities = draws.iter().flatten().filter_map(|draw| {
-                    Some(worths[step] * draw.get(step)?.quantity - assumptions.discounted_marketing(index))
-                });
-                moment.interval = interval(equities);
-            }
-            ends.push(ends_of(&restated));
-            drawn.push(draws.map(|draws| draws.iter().map(ends_of).collect()));
-        }
-        let drawn: Option<Vec<Vec<Ends>>> = drawn.into_iter().collect();
-        let by_draw: Vec<Vec<Ends>> = drawn
-            .iter()
-            .flat_map(|drawn| (0..RESAMPLES as usize).map(|draw| drawn.iter().map(|own| own[draw]).collect()))
-            .collect();
-        for (index, brand) in result.brands.iter_mut().enumerate() {
-            brand.trend = trend(index, &ends, &by_draw).filter(|_| brand.evolution.len() > 1);
-        }
+    /// The fit behind one of a result's brands.
+    pub fn of(&mut self, panel: &Panel, assumptions: &Assumptions, brand: &PanelBrand) -> Result<&mut BrandFit> {
+        self.get(panel, assumptions.specification(brand.rank)).or_else(|unfit| {
+            refuse(format!("{} cannot be valued: {unfit}", quoted(&brand.name)), "choose other brands or models")
+        })
     }
 }
 
@@ -194,21 +204,23 @@ fn share_out(brands: &mut [PanelBrand]) {
     let equity = shares(&brands.iter().map(|brand| brand.customer_equity.max(0.0)).collect::<Vec<_>>());
     let market = shares(&brands.iter().map(|brand| brand.market_share).collect::<Vec<_>>());
     for (index, brand) in brands.iter_mut().enumerate() {
-        (brand.equity_share, brand.market_share) = (equity[index], market[index]);
+        brand.equity_share = equity[index];
+        brand.market_share = market[index];
     }
+}
+
+fn share_out_over_time(brands: &mut [PanelBrand]) {
     for step in 0..brands.first().map_or(0, |brand| brand.evolution.len()) {
         let total = |amount: fn(&Moment) -> Option<f64>| {
             brands.iter().map(|brand| amount(&brand.evolution[step])).sum::<Option<f64>>().filter(|&total| total > 0.0)
         };
-        let totals = [
-            total(|moment| Some(moment.customer_equity?.max(0.0))),
-            total(|moment| Some(moment.revenue)),
-            total(|moment| Some(moment.quantity)),
-        ];
+        let equity = total(|moment| Some(moment.customer_equity?.max(0.0)));
+        let revenue = total(|moment| Some(moment.revenue));
+        let quantity = total(|moment| Some(moment.quantity));
         for moment in brands.iter_mut().map(|brand| &mut brand.evolution[step]) {
-            moment.equity_share = moment.customer_equity.zip(totals[0]).map(|(own, total)| own.max(0.0) / total);
-            moment.revenue_share = totals[1].map(|total| moment.revenue / total);
-            moment.quantity_share = totals[2].map(|total| moment.quantity / total);
+            moment.equity_share = moment.customer_equity.zip(equity).map(|(own, total)| own.max(0.0) / total);
+            moment.revenue_share = revenue.map(|total| moment.revenue / total);
+            moment.quantity_share = quantity.map(|total| moment.quantity / total);
         }
     }
 }

@@ -2,22 +2,32 @@
 
 use super::ledger::{History, Ledger, Snapshot};
 use super::quantity::{Basis, Quantity, QuantityModel, Spender};
-use super::timing::{Fitter, Outlook, Timing, TimingModel, Unfit, Window};
+use super::timing::{Clock, Fitter, Outlook, Timing, TimingModel, Unfit, Window};
+use crate::input::Panel;
 use crate::input::panel::{Brand, Calendar, Purchases};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// A brand's purchases on the clock that a model counts by.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Buyers {
     pub purchases: Purchases,
-    /// Each period's last tick.
-    pub ends: Vec<u32>,
-    pub ticks_per_period: f64,
+    pub clock: Arc<Clock>,
     pub basis: Basis,
 }
 
+/// All that a brand's fit depends on, apart from the panel.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Specification {
+    /// The brand's place in the panel.
+    pub rank: usize,
+    pub timing: TimingModel,
+    pub basis: Basis,
+    pub quantity: QuantityModel,
+}
+
 /// When households buy, and how much.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Models {
     pub timing: Timing,
     pub quantity: Quantity,
@@ -63,23 +73,17 @@ pub struct Prospect {
     pub demand: f64,
 }
 
+impl Specification {
+    pub fn buyers(self, panel: &Panel) -> Buyers {
+        Buyers::new(&panel.brands[self.rank], &panel.calendar, self.timing, self.basis)
+    }
+}
+
 impl Buyers {
-    /// The continuous models count days where the file has dates.
     pub fn new(brand: &Brand, calendar: &Calendar, model: TimingModel, basis: Basis) -> Self {
-        if model == TimingModel::BgBb || !calendar.is_dated() {
-            return Self {
-                purchases: brand.purchases.clone(),
-                ends: (0..calendar.periods() as u32).collect(),
-                ticks_per_period: 1.0,
-                basis,
-            };
-        }
-        Self {
-            purchases: brand.days.clone(),
-            ends: calendar.last_days.iter().map(|&day| day.into()).collect(),
-            ticks_per_period: calendar.days_per_period(),
-            basis,
-        }
+        let clock = Clock::new(calendar, model);
+        let purchases = if clock.counts_days { &brand.days } else { &brand.purchases };
+        Self { purchases: purchases.clone(), clock: Arc::new(clock), basis }
     }
 
     pub fn ledger(&self) -> Ledger {
@@ -158,8 +162,9 @@ impl Series {
         // A run of periods with the same models shares one forecast.
         for run in self.models.chunk_by(|a, b| a == b) {
             let ends = &self.ends[series.len()..][..run.len()];
-            let mut forecast =
-                run[0].map(|models| (models.quantity, models.timing.forecast(ends[ends.len() - 1], self.window)));
+            let mut forecast = run[0]
+                .as_ref()
+                .map(|models| (models.quantity, models.timing.forecast(ends[ends.len() - 1], self.window)));
             for &end in ends {
                 series.push(forecast.as_mut().map(|(quantity, forecast)| {
                     prospects.clear();

@@ -1,6 +1,6 @@
 //! One brand under one pair of models: its fit, and its equity in each period.
 
-use super::brand::{Buyers, Demand, Models, Sales, Series};
+use super::brand::{Buyers, Demand, Models, Sales, Series, Specification};
 use super::comparison::named;
 use super::customers::{self, Customers};
 use super::ledger::Ledger;
@@ -9,22 +9,22 @@ use super::tasks::Refit;
 use super::timing::{Fitter, Unfit, Window};
 use super::{Assumptions, Moment, PanelBrand, Trials, View};
 use crate::input::Panel;
-use crate::jobs::Jobs;
+use crate::jobs::{Jobs, Stamped};
 use crate::memo::Memo;
 
 pub struct BrandFit {
-    /// Its place among the panel's brands.
-    pub rank: usize,
+    pub specification: Specification,
     pub buyers: Buyers,
     pub ledger: Ledger,
     pub sales: Sales,
     pub latest: Models,
     /// As it stands after that fit.
     pub fitter: Fitter,
-    errors: ([Option<f64>; 4], [Option<f64>; 3]),
+    timing_errors: Vec<Option<f64>>,
+    quantity_errors: [Option<f64>; 3],
     shows_dropout: bool,
-    /// Restated, and as known then.
-    demand: [Memo<Series, Vec<Option<Demand>>>; 2],
+    restated_demand: Memo<Series, Vec<Option<Demand>>>,
+    demand_then: Memo<Series, Vec<Option<Demand>>>,
     thirds: Memo<Series, Vec<Option<[f64; 3]>>>,
     customers: Memo<Window, Customers>,
 }
@@ -36,59 +36,67 @@ pub struct Unit {
     pub quantity: f64,
 }
 
-/// What to work out for a brand beyond its restated series.
-#[derive(Clone, Copy)]
-pub struct Wanted {
-    pub refits: bool,
-    pub thirds: bool,
-}
-
 /// The 5% point of the likelihood ratio for a mean on its boundary and a spread that vanishes with it, rounded up.
 const DROPOUT_EVIDENCE: f64 = 5.0;
 
 impl BrandFit {
-    pub fn new(panel: &Panel, rank: usize, assumptions: &Assumptions) -> Result<Self, Unfit> {
-        let buyers = Buyers::new(&panel.brands[rank], &panel.calendar, assumptions.timing_model, assumptions.basis);
+    pub fn new(panel: &Panel, specification: Specification) -> Result<Self, Unfit> {
+        let buyers = specification.buyers(panel);
         let ledger = buyers.ledger();
-        let snapshot = ledger.replay(None).until(buyers.ends[buyers.ends.len() - 1]).clone();
-        let mut fitter = Fitter::new(assumptions.timing_model, buyers.ticks_per_period);
-        let latest = Models::fit(&mut fitter, assumptions.quantity_model, &ledger, &snapshot, None)?;
+        let snapshot = ledger.replay(None).until(buyers.clock.last_tick()).clone();
+        let mut fitter = Fitter::new(specification.timing, &buyers.clock);
+        let latest = Models::fit(&mut fitter, specification.quantity, &ledger, &snapshot, None)?;
         Ok(Self {
-            rank,
-            sales: Sales::new(&panel.brands[rank], panel.calendar.periods()),
-            errors: (latest.timing.standard_errors(&snapshot.histories), latest.quantity.standard_errors(&snapshot)),
+            specification,
+            sales: Sales::new(&panel.brands[specification.rank], panel.calendar.periods()),
+            timing_errors: latest.timing.standard_errors(&snapshot.histories),
+            quantity_errors: latest.quantity.standard_errors(&snapshot),
             shows_dropout: latest.timing.evidence_of_dropout(&snapshot.histories) > DROPOUT_EVIDENCE,
             buyers,
             ledger,
             latest,
             fitter,
-            demand: Default::default(),
+            restated_demand: Memo::default(),
+            demand_then: Memo::default(),
             thirds: Memo::default(),
             customers: Memo::default(),
         })
     }
 
     pub fn restated(&self, assumptions: &Assumptions) -> Series {
-        let ends = self.buyers.ends[assumptions.first_period()..].to_vec();
-        Series { models: vec![Some(self.latest); ends.len()], ends, window: assumptions.window() }
+        let ends = self.buyers.clock.ends[assumptions.first_period()..].to_vec();
+        Series { models: vec![Some(self.latest.clone()); ends.len()], ends, window: assumptions.window() }
     }
 
-    /// Each period under its own fit, as far as those are in, and whether all are. Both views end on the same fit.
-    pub fn as_known_then(&self, assumptions: &Assumptions, jobs: &mut Jobs) -> (Series, bool) {
-        let (timing, quantity) = (assumptions.timing_model, assumptions.quantity_model);
-        let periods = assumptions.first_period() as u32..self.buyers.ends.len() as u32 - 1;
-        let refits =
-            jobs.outcomes("Refitting every period", &(self.rank, timing, quantity, self.buyers.basis), periods, || {
-                Refit { buyers: self.buyers.clone(), timing, quantity }
-            });
-        let models = refits.iter().map(|refit| refit.flatten()).chain([Some(self.latest)]).collect();
-        (Series { models, ..self.restated(assumptions) }, refits.iter().all(Option::is_some))
+    /// Each period under its own fit, as far as those are in. Both views end on the same fit.
+    pub fn as_known_then(&self, panel: &Stamped<Panel>, assumptions: &Assumptions, jobs: &mut Jobs) -> Series {
+        let periods = assumptions.first_period() as u32..panel.calendar.periods() as u32 - 1;
+        let refits = jobs.outcomes(
+            "Refitting every period",
+            panel,
+            (self.specification, periods.start),
+            periods,
+            |panel, (specification, first_period)| Refit {
+                buyers: specification.buyers(panel),
+                specification,
+                first_period,
+            },
+        );
+        let models = refits.into_iter().map(Option::flatten).chain([Some(self.latest.clone())]).collect();
+        Series { models, ..self.restated(assumptions) }
+    }
+
+    /// The series of the view that is chosen.
+    pub fn in_view(&self, panel: &Stamped<Panel>, assumptions: &Assumptions, jobs: &mut Jobs) -> Series {
+        match assumptions.view {
+            View::Restated => self.restated(assumptions),
+            View::AsKnownThen => self.as_known_then(panel, assumptions, jobs),
+        }
     }
 
     pub fn customers(&mut self, window: Window) -> &Customers {
-        self.customers.get(window, |_| {
-            Customers::new(&self.ledger, &self.latest, self.buyers.ends[self.buyers.ends.len() - 1], window)
-        })
+        self.customers
+            .get(window, |_| Customers::new(&self.ledger, &self.latest, self.buyers.clock.last_tick(), window))
     }
 
     /// The margin on a unit of the panel's demand in `period`, projected to the market.
@@ -106,69 +114,90 @@ impl BrandFit {
     }
 
     /// Each period's demand under `series`.
-    pub fn demand_in(&mut self, series: Series) -> Vec<Option<Demand>> {
-        self.demand[1].get(series, |series| series.demand(&self.ledger, None)).clone()
+    pub fn demand(&mut self, series: &Series) -> Vec<Option<Demand>> {
+        let is_restated = series.models.iter().all(|models| models.as_ref() == Some(&self.latest));
+        let memo = if is_restated { &mut self.restated_demand } else { &mut self.demand_then };
+        memo.get(series.clone(), |series| series.demand(&self.ledger, None)).clone()
     }
 
     pub fn restated_demand(&mut self, assumptions: &Assumptions) -> Vec<Demand> {
-        let series = self.restated(assumptions);
-        self.demand[0].get(series, |series| series.demand(&self.ledger, None)).iter().flatten().copied().collect()
+        self.demand(&self.restated(assumptions)).into_iter().flatten().collect()
     }
 
-    /// `index` is its place among the chosen brands. Shares and extras are left for the caller.
-    pub fn result(
-        &mut self,
+    /// Puts into `evolution` what was known in each period, under the refits of `series`.
+    pub fn add_refits(&mut self, series: &Series, assumptions: &Assumptions, index: usize, evolution: &mut [Moment]) {
+        for (step, demand) in self.demand(series).into_iter().enumerate() {
+            if let (Some(demand), Some(models)) = (demand, &series.models[step]) {
+                self.know_then(assumptions, index, step, demand, models, &mut evolution[step]);
+            }
+        }
+    }
+
+    pub fn add_thirds(&mut self, series: Series, assumptions: &Assumptions, index: usize, evolution: &mut [Moment]) {
+        let thirds = self.thirds.get(series, |series| customers::thirds(series, &self.ledger)).clone();
+        for (step, (moment, thirds)) in evolution.iter_mut().zip(thirds).enumerate() {
+            let worth = self.worth(assumptions, index, assumptions.first_period() + step);
+            moment.by_activity = thirds.map(|thirds| thirds.map(|demand| worth * demand));
+        }
+    }
+
+    fn equity(&self, assumptions: &Assumptions, index: usize, step: usize, demand: f64) -> f64 {
+        self.worth(assumptions, index, assumptions.first_period() + step) * demand
+            - assumptions.discounted_marketing(index)
+    }
+
+    fn show(&self, assumptions: &Assumptions, index: usize, step: usize, demand: Demand, moment: &mut Moment) {
+        let unit = self.unit(assumptions, assumptions.first_period() + step);
+        moment.customer_equity = Some(self.equity(assumptions, index, step, demand.quantity));
+        moment.known_at_start = Some(self.equity(assumptions, index, step, demand.known_at_start));
+        moment.discounted_spend = Some(demand.quantity * unit.money);
+        moment.dpq = Some(demand.quantity * unit.quantity);
+    }
+
+    fn know_then(
+        &self,
         assumptions: &Assumptions,
         index: usize,
-        labels: &[String],
-        wanted: Wanted,
-        jobs: &mut Jobs,
-    ) -> PanelBrand {
-        let (first, is_restated, restated) =
-            (assumptions.first_period(), assumptions.view == View::Restated, self.restated_demand(assumptions));
-        let mut refitted = self.restated(assumptions);
-        refitted.models[..restated.len() - 1].fill(None);
-        if wanted.refits || !is_restated {
-            refitted = self.as_known_then(assumptions, jobs).0;
+        step: usize,
+        demand: Demand,
+        models: &Models,
+        moment: &mut Moment,
+    ) {
+        moment.as_known_then_equity = Some(self.equity(assumptions, index, step, demand.quantity));
+        moment.log_likelihood = Some(models.timing.log_likelihood);
+        if assumptions.view == View::AsKnownThen {
+            self.show(assumptions, index, step, demand, moment);
         }
-        let then = self.demand_in(refitted.clone());
-        let shown = if is_restated { self.restated(assumptions) } else { refitted.clone() };
-        let thirds = if wanted.thirds {
-            self.thirds.get(shown, |series| customers::thirds(series, &self.ledger)).clone()
-        } else {
-            vec![None; restated.len()]
-        };
-        let moment = |step: usize| {
-            let (period, sales) = (first + step, &self.sales);
-            let (worth, unit) = (self.worth(assumptions, index, period), self.unit(assumptions, period));
-            let equity = |quantity: f64| worth * quantity - assumptions.discounted_marketing(index);
-            let shown = if is_restated { Some(restated[step]) } else { then[step] };
-            Moment {
+    }
+
+    /// `index` is its place among the chosen brands. Shares, refits and extras are left for the caller.
+    pub fn result(&mut self, assumptions: &Assumptions, index: usize, labels: &[String]) -> PanelBrand {
+        let restated = self.restated_demand(assumptions);
+        let mut evolution = Vec::new();
+        for (step, &demand) in restated.iter().enumerate() {
+            let period = assumptions.first_period() + step;
+            let mut moment = Moment {
                 period: labels[period].clone(),
-                customer_equity: shown.map(|demand| equity(demand.quantity)),
-                known_at_start: shown.map(|demand| equity(demand.known_at_start)),
-                discounted_spend: shown.map(|demand| demand.quantity * unit.money),
-                dpq: shown.map(|demand| demand.quantity * unit.quantity),
-                equity_share: None,
-                restated_equity: equity(restated[step].quantity),
-                interval: None,
-                by_activity: thirds[step].map(|thirds| thirds.map(|quantity| worth * quantity)),
-                as_known_then_equity: then[step].map(|demand| equity(demand.quantity)),
-                log_likelihood: refitted.models[step].map(|models| models.timing.log_likelihood),
-                quantity: sales.quantity[period],
-                revenue: sales.revenue[period],
-                price: sales.prices[period],
-                revenue_share: None,
-                quantity_share: None,
+                restated_equity: self.equity(assumptions, index, step, demand.quantity),
+                quantity: self.sales.quantity[period],
+                revenue: self.sales.revenue[period],
+                price: self.sales.prices[period],
+                ..Moment::default()
+            };
+            if assumptions.view == View::Restated {
+                self.show(assumptions, index, step, demand, &mut moment);
             }
-        };
-        let evolution: Vec<Moment> = (0..restated.len()).map(moment).collect();
-        let Models { timing, quantity } = self.latest;
+            if step + 1 == restated.len() {
+                self.know_then(assumptions, index, step, demand, &self.latest, &mut moment);
+            }
+            evolution.push(moment);
+        }
+        let Models { timing, quantity } = self.latest.clone();
         let (demand, unit) = (restated[restated.len() - 1].quantity, self.unit(assumptions, labels.len() - 1));
         let largest = self.customers(assumptions.window()).largest_demand;
         PanelBrand {
             name: assumptions.brands[index].clone(),
-            rank: self.rank,
+            rank: self.specification.rank,
             households: self.ledger.households.len(),
             active_households: self.customers(assumptions.window()).active,
             customer_equity: evolution[evolution.len() - 1].restated_equity,
@@ -181,12 +210,12 @@ impl BrandFit {
             price: self.sales.mean_price(labels.len() - 1, assumptions.year()),
             margin: assumptions.margins[index],
             log_likelihood: timing.log_likelihood,
-            parameters: named(&timing.model.parameter_names(), &timing.parameters()),
-            standard_errors: named(&timing.model.parameter_names(), &self.errors.0),
+            parameters: named(timing.model.parameter_names(), &timing.parameters()),
+            standard_errors: named(timing.model.parameter_names(), &self.timing_errors),
             edges: timing.edges(),
             shows_dropout: self.shows_dropout,
             quantity_parameters: named(&quantity.model().parameter_names(), &quantity.parameters().map(Some)),
-            quantity_standard_errors: named(&quantity.model().parameter_names(), &self.errors.1),
+            quantity_standard_errors: named(&quantity.model().parameter_names(), &self.quantity_errors),
             trend: None,
             customers: Vec::new(),
             trials: Trials::default(),

@@ -89,7 +89,7 @@ impl Task for Compare {
                 .filter(|_| timing.is_some_and(|model| model != TimingModel::BgBb))
                 .unwrap_or(&self.by_period)
                 .clone();
-            let (ledger, tick) = (buyers.ledger(), buyers.ends[self.calibration_periods - 1]);
+            let (ledger, tick) = (buyers.ledger(), buyers.clock.ends[self.calibration_periods - 1]);
             let split = Split { known: ledger.households_at(tick), buyers, ledger, tick };
             let trial = timing.map_or_else(
                 || split.try_quantity(quantity),
@@ -114,8 +114,8 @@ impl Split {
     fn try_timing(&self, model: TimingModel, calibration_periods: usize) -> Result<ModelTrial, Unfit> {
         let mut replay = self.ledger.replay(None);
         let snapshot = replay.until(self.tick);
-        let timing = Fitter::new(model, self.buyers.ticks_per_period).fit(snapshot)?;
-        let holdout = &self.buyers.ends[calibration_periods..];
+        let timing = Fitter::new(model, &self.buyers.clock).fit(snapshot)?;
+        let holdout = &self.buyers.clock.ends[calibration_periods..];
         let mut forecast = timing.forecast(self.tick, Window::undiscounted(holdout.len()));
         let trial = self.by_group(|then, now| {
             [1.0, f64::from(now.purchases - then.purchases), forecast.of(&then.history(self.tick)).purchases]
@@ -149,8 +149,8 @@ impl Split {
             ]
         };
         Ok(ModelTrial {
-            parameters: named(&model.parameter_names(), &timing.parameters()),
-            standard_errors: named(&model.parameter_names(), &timing.standard_errors(&snapshot.histories)),
+            parameters: named(model.parameter_names(), &timing.parameters()),
+            standard_errors: named(model.parameter_names(), &timing.standard_errors(&snapshot.histories)),
             edges: timing.edges(),
             log_likelihood: Some(timing.log_likelihood),
             cumulative: holdout.iter().enumerate().map(point).collect(),

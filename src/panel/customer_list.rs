@@ -1,9 +1,11 @@
 //! A brand's households by name: sorted, searched, and one at a time.
 
+use super::analysis::PanelAnalysis;
 use super::brand_fit::Unit;
 use super::customers::{Customer, CustomerOrder, Customers, Row};
-use super::{Assumptions, PanelAnalysis};
+use super::{Assumptions, PanelBrand};
 use crate::input::Panel;
+use crate::problem::Result;
 use std::ops::Range;
 
 /// One brand's households at the end of the panel, valued in the panel's own money, without projection.
@@ -19,6 +21,13 @@ pub struct CustomerList<'a> {
     quantity: super::quantity::Quantity,
 }
 
+/// The regular customers who have gone quiet.
+pub struct Slipping {
+    pub most_at_risk: Vec<Customer>,
+    pub households: usize,
+    pub at_risk: f64,
+}
+
 /// One household's purchases, and the working of its value.
 pub struct HouseholdStory {
     pub customer: Customer,
@@ -30,14 +39,12 @@ pub struct HouseholdStory {
 }
 
 impl PanelAnalysis {
-    /// For a brand of the last result.
-    pub fn customer_list(&mut self, assumptions: &Assumptions, brand: &str) -> Option<CustomerList<'_>> {
-        let index = assumptions.brands.iter().position(|name| name == brand)?;
-        let fit = self.fits.get_mut(brand)?.as_mut().ok()?;
-        let worth = fit.worth(assumptions, index, self.panel.calendar.periods() - 1) / assumptions.projection();
-        let unit = fit.unit(assumptions, self.panel.calendar.periods() - 1);
-        let (rank, ticks_per_period, quantity) = (fit.rank, fit.buyers.ticks_per_period, fit.latest.quantity);
-        Some(CustomerList {
+    pub fn customer_list(&mut self, assumptions: &Assumptions, brand: &PanelBrand) -> Result<CustomerList<'_>> {
+        let (fit, last) = (self.fits.of(&self.panel, assumptions, brand)?, self.panel.calendar.periods() - 1);
+        let worth = fit.worth(assumptions, assumptions.place_of(brand), last) / assumptions.projection();
+        let unit = fit.unit(assumptions, last);
+        let (rank, ticks_per_period, quantity) = (brand.rank, fit.buyers.clock.ticks_per_period(), fit.latest.quantity);
+        Ok(CustomerList {
             panel: &self.panel,
             customers: fit.customers(assumptions.window()),
             rank,
@@ -51,6 +58,10 @@ impl PanelAnalysis {
 }
 
 impl CustomerList<'_> {
+    pub fn all(&self, order: CustomerOrder, is_rising: bool) -> Vec<Customer> {
+        self.page(order, is_rising, 0..usize::MAX, "").0
+    }
+
     /// The households at `ranks` among those whose name holds `search`, and how many those are.
     pub fn page(
         &self,
@@ -71,12 +82,16 @@ impl CustomerList<'_> {
         (rows.iter().map(|row| self.customer(row)).collect(), total)
     }
 
-    /// The `count` households with most at risk, how many are slipping, and all that is at risk.
-    pub fn slipping(&self, count: usize) -> (Vec<Customer>, usize, f64) {
+    /// With the `count` households that have most at risk.
+    pub fn slipping(&self, count: usize) -> Slipping {
         let (rows, total) =
             self.customers.ranked(CustomerOrder::ValueAtRisk, false, 0..count, |row| self.name(row), Row::is_slipping);
         let at_risk: f64 = self.customers.rows.iter().filter(|row| row.is_slipping()).map(Row::demand_at_risk).sum();
-        (rows.iter().map(|row| self.customer(row)).collect(), total, self.worth * at_risk)
+        Slipping {
+            most_at_risk: rows.iter().map(|row| self.customer(row)).collect(),
+            households: total,
+            at_risk: self.worth * at_risk,
+        }
     }
 
     pub fn story(&self, household: &str) -> Option<HouseholdStory> {

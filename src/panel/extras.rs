@@ -1,153 +1,178 @@
 //! The parts of a panel analysis that are made only when asked for.
 
-use super::brand_fit::BrandFit;
+use super::analysis::PanelAnalysis;
+use super::brand::Sales;
 use super::comparison::{Compare, TIMING_TRIALS, TRIALS};
+use super::description::CATEGORY;
 use super::household_model::{FitHouseholds, Shelves};
 use super::merge::merged;
 use super::promotion::{PRICE_CUT, Promotion, PromotionSettings, Subject};
-use super::quantity::{Basis, QuantityModel};
+use super::quantity::Basis;
 use super::timing::TimingModel;
 use super::validation::{HouseholdModel, Validate};
-use super::{Assumptions, PanelAnalysis, PanelResult, Trials, View};
+use super::{PanelResult, Trials};
 use crate::input::Panel;
 use crate::input::panel::Brand;
 use crate::jobs::Jobs;
-use crate::order::Order;
+use crate::problem::Result;
+use serde::Serialize;
+
+/// Whose purchases the models are tried on, and how.
+#[derive(Serialize)]
+struct Holdout {
+    /// `None` is all the brands as one.
+    rank: Option<usize>,
+    calibration_periods: usize,
+    basis: Basis,
+}
 
 impl PanelAnalysis {
     pub(super) fn add_trials(&self, result: &mut PanelResult, jobs: &mut Jobs) {
         let (calibration_periods, basis) = (result.assumptions.calibration_periods as usize, result.assumptions.basis);
-        let mut trials = |rank: Option<usize>, brand: &Brand| {
-            let compare = || Compare::new(brand, &self.panel.calendar, calibration_periods, basis);
-            let mut models = jobs
-                .finished("Comparing the models", &(rank, calibration_periods, basis), TRIALS, compare)
-                .unwrap_or_default();
+        let mut trials = |rank: Option<usize>| {
+            let holdout = Holdout { rank, calibration_periods, basis };
+            let mut models =
+                jobs.finished("Comparing the models", &self.panel, holdout, 0..TRIALS, compare).unwrap_or_default();
             Trials { quantity_models: models.split_off(TIMING_TRIALS.min(models.len())), models }
         };
         for brand in &mut result.brands {
-            brand.trials = trials(Some(brand.rank), &self.panel.brands[brand.rank]);
-            let own = brand.trials.models.iter().find(|trial| trial.name == result.assumptions.timing_model.name());
-            brand.holdout_error = own.and_then(|trial| trial.total_error);
+            brand.trials = trials(Some(brand.rank));
+            if let Some(own) = brand.trials.models.iter().find(|own| own.name == result.assumptions.timing_model.name())
+            {
+                brand.holdout_error = own.total_error;
+            }
         }
-        result.category = self.category().map(|category| trials(None, category));
+        if self.panel.brands.len() > 1 {
+            result.category = Some(trials(None));
+        }
     }
 
     /// The error of the model in use alone, which a headline has to own up to.
-    pub fn add_holdout_errors(&self, result: &mut PanelResult, jobs: &mut Jobs) {
-        let Assumptions { calibration_periods, timing_model, basis, .. } = result.assumptions;
-        let step = TimingModel::ALL.iter().position(|&model| model == timing_model).unwrap_or(0) as u32;
-        for brand in result.brands.iter_mut().filter(|brand| brand.trials.models.is_empty()) {
-            let compare = || {
-                Compare::new(&self.panel.brands[brand.rank], &self.panel.calendar, calibration_periods as usize, basis)
-            };
-            let trials = jobs.outcomes(
-                "Trying the model on a holdout",
-                &(brand.rank, calibration_periods, step),
-                step..step + 1,
-                compare,
-            );
-            brand.holdout_error = trials[0].as_ref().and_then(|trial| trial.total_error);
-        }
-    }
-
-    /// The fits by quantity of the result's brands, which all have one, and the assumptions that go with them.
-    fn by_quantity<'a>(&'a mut self, result: &PanelResult) -> (&'a Panel, Vec<&'a mut BrandFit>, Assumptions) {
-        let (mut assumptions, mut fits) = (result.assumptions.clone(), &mut self.fits);
-        if assumptions.basis == Basis::Spend && self.panel.has_quantity {
-            assumptions.basis = Basis::Quantity;
-            assumptions.quantity_model = QuantityModel::NormalNormal;
-            fits = &mut self.unit_fits;
-            for brand in &result.brands {
-                fits.entry(brand.name.clone()).or_insert_with(|| BrandFit::new(&self.panel, brand.rank, &assumptions));
+    pub(super) fn add_holdout_errors(&self, result: &mut PanelResult, jobs: &mut Jobs) {
+        let (calibration_periods, basis) = (result.assumptions.calibration_periods as usize, result.assumptions.basis);
+        let step =
+            TimingModel::ALL.iter().position(|&model| model == result.assumptions.timing_model).unwrap_or(0) as u32;
+        for brand in &mut result.brands {
+            let holdout = Holdout { rank: Some(brand.rank), calibration_periods, basis };
+            if let Some(trials) =
+                jobs.finished("Trying the model on a holdout", &self.panel, holdout, step..step + 1, compare)
+            {
+                brand.holdout_error = trials[0].total_error;
             }
         }
-        let mut fits: Vec<&mut BrandFit> = fits.values_mut().flatten().collect();
-        fits.order_by_key(|fit| result.brands.iter().position(|brand| brand.rank == fit.rank));
-        (&self.panel, fits, assumptions)
     }
 
-    pub(super) fn add_promotions(&mut self, result: &mut PanelResult, settings: &PromotionSettings, jobs: &mut Jobs) {
-        let (panel, mut fits, assumptions) = self.by_quantity(result);
-        for (index, brand) in result.brands.iter_mut().enumerate() {
-            let (series, is_ready) = if assumptions.view == View::Restated {
-                (fits[index].restated(&assumptions), true)
-            } else {
-                fits[index].as_known_then(&assumptions, jobs)
-            };
-            let demand = if assumptions.view == View::Restated {
-                fits[index].restated_demand(&assumptions).into_iter().map(Some).collect()
-            } else {
-                fits[index].demand_in(series.clone())
-            };
-            let fit = &fits[index];
-            let rivals = fits.iter().filter(|rival| rival.rank != fit.rank);
+    pub(super) fn add_promotions(
+        &mut self,
+        result: &mut PanelResult,
+        settings: &PromotionSettings,
+        jobs: &mut Jobs,
+    ) -> Result<()> {
+        let (panel, assumptions) = (&self.panel, result.assumptions.by_quantity(&self.panel));
+        let mut all: Vec<(usize, Sales)> = Vec::new();
+        for brand in &result.brands {
+            all.push((brand.rank, self.fits.of(panel, &assumptions, brand)?.sales.clone()));
+        }
+        for brand in &mut result.brands {
+            if !panel.has_quantity && settings.shocked().is_none() {
+                brand.promotion = Some(Promotion {
+                    obstacle: Some("the file has no quantities, so there are no prices".into()),
+                    lasting_z: Some([None; 2]),
+                    ..Promotion::default()
+                });
+                continue;
+            }
+            let (fit, waits) = (self.fits.of(panel, &assumptions, brand)?, jobs.waits());
+            let series = fit.in_view(panel, &assumptions, jobs);
+            if jobs.waits() > waits {
+                continue;
+            }
+            let mut brands: Vec<(&Brand, &Sales)> =
+                all.iter().map(|(rank, sales)| (&panel.brands[*rank], sales)).collect();
+            brands.sort_by_key(|(other, _)| other.name != brand.name);
             let subject = Subject {
-                brands: [fit].into_iter().chain(rivals).map(|fit| (&panel.brands[fit.rank], &fit.sales)).collect(),
-                calendar: &panel.calendar,
-                buyers: &fit.buyers,
+                panel,
+                specification: fit.specification,
+                brands,
+                dpq: fit.demand(&series).into_iter().map(|demand| Some(demand?.quantity)).collect(),
                 series: &series,
-                dpq: demand.into_iter().map(|demand| Some(demand?.quantity)).collect(),
                 margin: brand.margin,
                 periods_per_year: assumptions.year(),
                 seed: assumptions.seed,
             };
-            let has_price = panel.has_quantity || settings.shocked().is_some();
-            let no_price = || Promotion {
-                obstacle: Some("the file has no quantities, so there are no prices".into()),
-                lasting_z: Some([None; 2]),
-                ..Promotion::default()
-            };
-            brand.promotion = is_ready.then(|| if has_price { subject.analyse(settings, jobs) } else { no_price() });
+            brand.promotion = Some(subject.analyse(settings, jobs));
         }
+        Ok(())
     }
 
-    pub(super) fn validate(
+    pub(super) fn add_household_model(
         &mut self,
-        result: &PanelResult,
+        result: &mut PanelResult,
         promotion: &PromotionSettings,
         jobs: &mut Jobs,
-    ) -> Option<HouseholdModel> {
-        let (panel, fits, assumptions) = self.by_quantity(result);
+    ) -> Result<()> {
+        let (panel, assumptions) = (&self.panel, result.assumptions.by_quantity(&self.panel));
+        let blocked = |obstacle: String| Some(HouseholdModel { obstacle: Some(obstacle), ..HouseholdModel::default() });
         if panel.brands.len() < 2 || !panel.has_quantity {
-            return Some(HouseholdModel {
-                obstacle: Some("it needs prices for two or more brands to choose between".into()),
-                ..HouseholdModel::default()
-            });
+            result.household_model = blocked("it needs prices for two or more brands to choose between".into());
+            return Ok(());
         }
-        let (first_period, window, price_cut) =
-            (assumptions.first_period(), assumptions.window(), promotion.price_cut.unwrap_or(PRICE_CUT));
-        let validate = || {
-            let rest = panel
-                .brands
-                .iter()
-                .enumerate()
-                .filter(|(rank, _)| fits.iter().all(|fit| fit.rank != *rank))
-                .map(|(_, brand)| brand);
-            let others = merged("All others", rest, result.periods);
-            let brands: Vec<&Brand> = fits
-                .iter()
-                .map(|fit| &panel.brands[fit.rank])
-                .chain(Some(&others).filter(|others| !others.purchases.is_empty()))
-                .collect();
-            Validate {
-                households: FitHouseholds {
-                    shelves: Shelves::new(&brands, result.periods, panel.buyers()),
-                    as_in_paper: assumptions.paper_settings,
-                },
-                names: brands.iter().map(|brand| brand.name.clone()).collect(),
-                valued: fits.iter().map(|fit| (fit.buyers.clone(), fit.latest)).collect(),
-                first_period,
-                window,
-                price_cut,
+        let ranks: Vec<usize> = result.brands.iter().map(|brand| brand.rank).collect();
+        let fitted = jobs.finished(
+            "Fitting the household model",
+            panel,
+            (&ranks, assumptions.paper_settings),
+            0..1,
+            |panel, (ranks, as_in_paper)| FitHouseholds { shelves: shelves(panel, ranks), as_in_paper },
+        );
+        let fit = match fitted.and_then(|mut outcomes| outcomes.pop()) {
+            None => return Ok(()),
+            Some(Ok(fit)) => fit,
+            Some(Err(obstacle)) => {
+                result.household_model = blocked(obstacle);
+                return Ok(());
             }
         };
-        let inputs = (
-            fits.iter().map(|fit| (fit.rank, fit.latest)).collect::<Vec<_>>(),
-            first_period,
-            window,
-            price_cut,
-            assumptions.paper_settings,
+        let mut valued = Vec::new();
+        for brand in &result.brands {
+            let own = self.fits.of(panel, &assumptions, brand)?;
+            valued.push((own.specification, own.latest.clone()));
+        }
+        let inputs = (fit, valued, assumptions.first_period(), assumptions.window(), promotion.price_cut);
+        let models = jobs.finished(
+            "Trying the cut on the households",
+            panel,
+            inputs,
+            0..1,
+            |panel, (fit, valued, first_period, window, price_cut)| Validate {
+                shelves: shelves(panel, &valued.iter().map(|(own, _)| own.rank).collect::<Vec<_>>()),
+                fit,
+                valued: valued.into_iter().map(|(own, models)| (own.buyers(panel), models)).collect(),
+                first_period,
+                window,
+                price_cut: price_cut.unwrap_or(PRICE_CUT),
+            },
         );
-        jobs.finished("Fitting the household model", &inputs, 1, validate)?.pop()
+        result.household_model = models.and_then(|mut models| models.pop());
+        Ok(())
     }
+}
+
+fn compare(panel: &Panel, Holdout { rank, calibration_periods, basis }: Holdout) -> Compare {
+    let of = |brand: &Brand| Compare::new(brand, &panel.calendar, calibration_periods, basis);
+    match rank {
+        Some(rank) => of(&panel.brands[rank]),
+        None => of(&merged(CATEGORY, panel.brands.iter(), panel.calendar.periods())),
+    }
+}
+
+/// Those brands, and then all the others as one.
+fn shelves(panel: &Panel, ranks: &[usize]) -> Shelves {
+    let rest = panel.brands.iter().enumerate().filter(|(rank, _)| !ranks.contains(rank)).map(|(_, brand)| brand);
+    let others = merged("All others", rest, panel.calendar.periods());
+    let mut brands: Vec<&Brand> = ranks.iter().map(|&rank| &panel.brands[rank]).collect();
+    if !others.purchases.is_empty() {
+        brands.push(&others);
+    }
+    Shelves::new(&brands, panel.calendar.periods(), panel.buyers())
 }

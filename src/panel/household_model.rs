@@ -3,6 +3,7 @@
 use super::brand::Sales;
 use super::description::activity;
 use crate::input::panel::{Brand, DISPLAY, FEATURE};
+use crate::jobs::Task;
 use crate::stats::glm::Family;
 use crate::stats::logit::Choices;
 use crate::stats::softmax;
@@ -20,6 +21,7 @@ pub struct FitHouseholds {
 /// What each brand offered in each period, and what a sample of households bought.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Shelves {
+    pub brands: Vec<String>,
     /// Period by brand: price, display and feature.
     pub offers: Vec<Vec<[f64; 3]>>,
     pub shoppers: Vec<Shopper>,
@@ -100,7 +102,22 @@ impl Shelves {
             }
         }
         shoppers.values_mut().for_each(|shopper| shopper.loyalty = crate::stats::shares(&shopper.loyalty));
-        Self { offers, sampled: shoppers.len() as f64 / households as f64, shoppers: shoppers.into_values().collect() }
+        Self {
+            brands: brands.iter().map(|brand| brand.name.clone()).collect(),
+            offers,
+            sampled: shoppers.len() as f64 / households as f64,
+            shoppers: shoppers.into_values().collect(),
+        }
+    }
+}
+
+impl Task for FitHouseholds {
+    const NAME: &'static str = "household model";
+    const BATCH: usize = 1;
+    type Outcome = Result<HouseholdFit, String>;
+
+    fn run(&self, _: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
+        deliver(0, self.fit());
     }
 }
 

@@ -1,36 +1,50 @@
 //! A purchase panel into customer equity over time, and the effect of promotions (Yoo, Hanssens & Kim 2011).
 
-mod analysis;
-pub mod brand;
+pub(crate) mod analysis;
+mod bands;
+pub(crate) mod brand;
 mod brand_fit;
-pub mod comparison;
+pub(crate) mod comparison;
 mod customer_list;
-pub mod customers;
-pub mod description;
+pub(crate) mod customers;
+pub(crate) mod description;
 mod extras;
-pub mod household_model;
-pub mod ledger;
+pub(crate) mod household_model;
+pub(crate) mod ledger;
 mod merge;
-pub mod promotion;
-pub mod quantity;
+pub(crate) mod promotion;
+pub(crate) mod quantity;
 mod result;
-mod settings;
+pub(crate) mod settings;
 mod tasks;
-pub mod timing;
-pub mod trend;
-pub mod validation;
+pub(crate) mod timing;
+pub(crate) mod trend;
+pub(crate) mod validation;
 
-pub use analysis::PanelAnalysis;
-pub use customer_list::{CustomerList, HouseholdStory};
+pub use crate::input::cell::{band::Period, date::DateOrder, number::DecimalMark};
+pub use crate::input::panel::{PanelColumn, PanelMapping, PanelRole};
+pub use crate::stats::adf::UnitRoot;
+pub use comparison::{HoldoutGroup, ModelTrial};
+pub use customers::Customer;
+pub use description::Description;
+pub use promotion::{Differenced, Equation, LastingEffect, Promotion, PromotionSettings, Response, SeriesTest};
+pub use quantity::{Basis, QuantityModel};
 pub use result::*;
-pub use settings::{Assumptions, ComparisonSettings, Forever, Horizon, PAPER_MARGIN, PanelSettings, View};
+pub use settings::{Assumptions, ComparisonSettings, Forever, Horizon, PanelSettings, View};
+pub use timing::{Edge, TimingModel};
+pub use trend::{Direction, Trend};
+pub use validation::{HouseholdCoefficient, HouseholdEffect, HouseholdModel};
+
+pub(crate) use customer_list::{CustomerList, HouseholdStory, Slipping};
 
 use crate::jobs::{Batch, Packed};
 
 /// Runs `batch` if it is for one of the panel's tasks.
-pub fn work(batch: &Batch, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
+pub(crate) fn work(batch: &Batch, inputs: &Packed, deliver: &mut dyn FnMut(u32, Packed)) {
     batch.run_as::<tasks::Refit>(inputs, deliver);
     batch.run_as::<tasks::Resample>(inputs, deliver);
+    batch.run_as::<tasks::Revalue>(inputs, deliver);
+    batch.run_as::<household_model::FitHouseholds>(inputs, deliver);
     batch.run_as::<comparison::Compare>(inputs, deliver);
     batch.run_as::<promotion::Lasting>(inputs, deliver);
     batch.run_as::<promotion::Bootstrap>(inputs, deliver);

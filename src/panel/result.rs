@@ -97,7 +97,7 @@ pub struct PanelBrand {
 }
 
 /// A brand at the end of one period. Equity is null where too little was known then to fit the model.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Moment {

@@ -1,9 +1,12 @@
 //! What the user may set for a panel, and the same with every default filled in and checked.
 
+use super::PanelBrand;
+use super::brand::Specification;
 use super::promotion::PromotionSettings;
 use super::quantity::{Basis, QuantityModel};
 use super::timing::{TimingModel, Window};
-use crate::assumptions::{self as shared, Bounds, Extra, PerBrand};
+use crate::assumptions::{Extra, PerBrand};
+use crate::bounds::{self, Bounds};
 use crate::input::Panel;
 use crate::input::cell::band::Period;
 use crate::input::panel::PanelMapping;
@@ -65,14 +68,12 @@ pub struct ComparisonSettings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self", untagged, expecting = "expected a number of years, or \"forever\"")]
+#[serde(untagged, expecting = "expected a number of years, or \"forever\"")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub enum Horizon {
     Years(f64),
     Forever(Forever),
 }
-
-shared::tagged_in_messages!(Horizon, Years, Forever);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -119,12 +120,16 @@ pub struct Assumptions {
 }
 
 pub const PAPER_MARGIN: f64 = 0.6;
-const MOST_BRANDS: usize = 12;
+pub const MOST_BRANDS: usize = 12;
 const PERIODS_A_YEAR: Bounds = Bounds { range: 0.1..=366.0, expected: "from 0.1 to 366" };
 
 impl PanelSettings {
+    pub(crate) fn view(&self) -> View {
+        self.view.unwrap_or(if self.paper_settings == Some(true) { View::AsKnownThen } else { View::Restated })
+    }
+
     /// What a purchase's size is measured in, and its model.
-    pub fn size_model(&self) -> (Basis, QuantityModel) {
+    pub(crate) fn size_model(&self) -> (Basis, QuantityModel) {
         match (self.spend_model, self.quantity_model) {
             (Some(model), _) => (Basis::Spend, model),
             (None, Some(model)) => (Basis::Quantity, model),
@@ -135,18 +140,18 @@ impl PanelSettings {
 }
 
 impl Assumptions {
-    pub fn new(settings: &PanelSettings, panel: &Panel) -> Result<Self> {
+    pub(crate) fn new(settings: &PanelSettings, panel: &Panel) -> Result<Self> {
         let paper = settings.paper_settings.unwrap_or(false);
         let all: Vec<String> = panel.brands.iter().map(|brand| brand.name.clone()).collect();
         let chosen = chosen_brands(settings, &all)?;
         let pick = |values: Vec<Option<f64>>| chosen.iter().map(|&index| values[index]).collect::<Vec<_>>();
-        let margins = pick(shared::MARGIN.given("margin", settings.margin.as_ref(), &all)?);
-        let costs = pick(shared::MONEY.given("marketingCost", settings.marketing_cost.as_ref(), &all)?);
-        let discount_rate = shared::FRACTION.or("discountRate", settings.discount_rate, shared::DISCOUNT_RATE)?;
+        let margins = pick(bounds::MARGIN.given("margin", settings.margin.as_ref(), &all)?);
+        let costs = pick(bounds::MONEY.given("marketingCost", settings.marketing_cost.as_ref(), &all)?);
+        let discount_rate = bounds::FRACTION.or("discountRate", settings.discount_rate, bounds::DISCOUNT_RATE)?;
         let horizon_years = match settings.horizon_years {
-            Some(Horizon::Years(years)) => Some(shared::YEARS.check("horizonYears", years)?),
+            Some(Horizon::Years(years)) => Some(bounds::YEARS.check("horizonYears", years)?),
             Some(Horizon::Forever(_)) => None,
-            None => (!paper).then_some(shared::HORIZON_YEARS),
+            None => (!paper).then_some(bounds::HORIZON_YEARS),
         };
         if horizon_years.is_none() && discount_rate < 1e-3 {
             return refuse(
@@ -158,23 +163,23 @@ impl Assumptions {
         let warm_up_periods = settings.warm_up_periods.unwrap_or(periods.div_ceil(3));
         if !(1..=periods).contains(&warm_up_periods) {
             return refuse(
-                format!("warmUpPeriods cannot be {warm_up_periods}"),
+                format!("the warm-up (warmUpPeriods) cannot be {warm_up_periods}"),
                 format!("it must be from 1 to the file's {periods} periods"),
             );
         }
-        let panel_size = shared::PEOPLE.or("panelSize", settings.panel_size, panel.buyers() as f64)?;
+        let panel_size = bounds::PEOPLE.or("panelSize", settings.panel_size, panel.buyers() as f64)?;
         if panel_size < panel.buyers() as f64 {
             return refuse(
-                format!("panelSize cannot be {panel_size}"),
+                format!("the panel's size (panelSize) cannot be {panel_size}"),
                 format!("the file itself holds {} households", panel.buyers()),
             );
         }
-        let calibration_periods = Extra::settings(&settings.compare_models)
+        let calibration_periods = Extra::enabled(&settings.compare_models)
             .and_then(|own| own.calibration_periods)
             .unwrap_or((2 * periods).div_ceil(3).min(periods - 1));
         if !(2..periods).contains(&calibration_periods) {
             return refuse(
-                format!("calibrationPeriods cannot be {calibration_periods}"),
+                format!("the calibration (calibrationPeriods) cannot be {calibration_periods}"),
                 format!("it must be from 2 to {}, to leave a holdout", periods - 1),
             );
         }
@@ -197,26 +202,43 @@ impl Assumptions {
             marketing_costs: costs.iter().map(|cost| cost.unwrap_or(0.0)).collect(),
             discount_rate,
             horizon_years,
-            view: settings.view.unwrap_or(if paper { View::AsKnownThen } else { View::Restated }),
+            view: settings.view(),
             warm_up_periods,
             periods_per_year: PERIODS_A_YEAR.or(
                 "periodsPerYear",
                 settings.periods_per_year,
                 unit.unwrap_or(Period::Week).in_a_year(),
             )?,
-            population: shared::PEOPLE.or("population", settings.population, panel_size)?,
+            population: bounds::PEOPLE.or("population", settings.population, panel_size)?,
             panel_size,
             timing_model: settings.timing_model.unwrap_or_default(),
             basis: if panel.has_quantity { basis } else { Basis::Spend },
             quantity_model,
             calibration_periods,
             paper_settings: paper,
-            seed: settings.seed.unwrap_or(shared::SEED),
+            seed: settings.seed.unwrap_or(bounds::SEED),
             placeholders: unset.iter().filter(|(_, unset)| *unset).map(|(name, _)| name.to_string()).collect(),
         })
     }
 
-    pub fn window(&self) -> Window {
+    pub(crate) fn specification(&self, rank: usize) -> Specification {
+        Specification { rank, timing: self.timing_model, basis: self.basis, quantity: self.quantity_model }
+    }
+
+    /// Promotions need fits by quantity: a price cut lowers spend without losing a customer.
+    pub(crate) fn by_quantity(&self, panel: &Panel) -> Self {
+        if self.basis == Basis::Quantity || !panel.has_quantity {
+            return self.clone();
+        }
+        Self { basis: Basis::Quantity, quantity_model: QuantityModel::NormalNormal, ..self.clone() }
+    }
+
+    /// A brand's place in the lists.
+    pub(crate) fn place_of(&self, brand: &PanelBrand) -> usize {
+        self.brands.iter().position(|name| *name == brand.name).unwrap_or(0)
+    }
+
+    pub(crate) fn window(&self) -> Window {
         Window::new(self.discount_rate, self.horizon_years, self.periods_per_year)
     }
 
@@ -236,34 +258,37 @@ impl Assumptions {
     }
 
     pub fn discounted_marketing(&self, brand: usize) -> f64 {
-        self.marketing_costs[brand] * shared::annuity(self.discount_rate, self.horizon_years)
+        self.marketing_costs[brand] * bounds::annuity(self.discount_rate, self.horizon_years)
     }
 }
 
 /// The promotion settings, checked, with the shocked variable spelled as the data spells it.
-pub fn promotion(settings: &PanelSettings, panel: &Panel) -> Result<PromotionSettings> {
+pub fn promotion(settings: &PromotionSettings, panel: &Panel) -> Result<PromotionSettings> {
     const CUT: Bounds = Bounds { range: 0.001..=0.95, expected: "a fraction from 0.001 to 0.95, such as 0.3 for 30%" };
     const LAGS: Bounds = Bounds { range: 1.0..=4.0, expected: "from 1 to 4" };
     const SHOCK: Bounds = Bounds { range: 1e-9..=1e30, expected: "above 0" };
-    let mut own = Extra::settings(&settings.promotion).unwrap_or_default();
+    let mut own = settings.clone();
     CUT.or("priceCut", own.price_cut, 0.0)?;
     LAGS.or("lags", own.lags.map(f64::from), 0.0)?;
     SHOCK.or("shock", own.shock, 0.0)?;
     let names = panel.marketing_names();
     own.variable = own
         .shocked()
-        .map(|name| shared::find("marketing variable", &names, name).map(|index| names[index].clone()))
+        .map(|name| bounds::find("marketing variable", &names, name).map(|index| names[index].clone()))
         .transpose()?;
     Ok(own)
 }
 
+/// The places of the three largest of `all`, which come by falling revenue.
+pub fn usual_brands(all: &[String]) -> Vec<usize> {
+    (0..all.len()).filter(|&index| all.len() <= 3 || !is_catch_all(&all[index])).take(3).collect()
+}
+
 fn chosen_brands(settings: &PanelSettings, all: &[String]) -> Result<Vec<usize>> {
-    let Some(names) = &settings.brands else {
-        return Ok((0..all.len()).filter(|&index| all.len() <= 3 || !is_catch_all(&all[index])).take(3).collect());
-    };
+    let Some(names) = &settings.brands else { return Ok(usual_brands(all)) };
     let mut chosen = Vec::new();
     for name in names {
-        let index = shared::find("brand", all, name)?;
+        let index = bounds::find("brand", all, name)?;
         chosen.extend((!chosen.contains(&index)).then_some(index));
     }
     if !(1..=MOST_BRANDS).contains(&chosen.len()) {

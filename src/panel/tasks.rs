@@ -1,8 +1,9 @@
 //! The long jobs behind the equity series.
 
-use super::brand::{Buyers, Demand, Models, Series};
+use super::brand::{Buyers, Demand, Models, Series, Specification};
+use super::ledger::Ledger;
 use super::quantity::QuantityModel;
-use super::timing::{Fitter, TimingModel};
+use super::timing::Fitter;
 use crate::jobs::Task;
 use crate::stats::random::Dice;
 use serde::{Deserialize, Serialize};
@@ -11,58 +12,93 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub struct Refit {
     pub buyers: Buyers,
-    pub timing: TimingModel,
-    pub quantity: QuantityModel,
+    pub specification: Specification,
+    pub first_period: u32,
 }
 
-/// A step draws the panel's households anew, refits, and restates the whole series.
+/// How a panel's households are drawn anew. Every brand sees the same draws.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Draws {
+    pub panel_size: usize,
+    pub seed: u32,
+}
+
+/// A step fits one draw of the households.
 #[derive(Serialize, Deserialize)]
 pub struct Resample {
     pub buyers: Buyers,
     pub fitter: Fitter,
     pub quantity: QuantityModel,
+    pub draws: Draws,
+}
+
+/// A step restates the whole series under one draw's fit. A new discount rate or horizon repeats only this.
+#[derive(Serialize, Deserialize)]
+pub struct Revalue {
+    pub buyers: Buyers,
     pub series: Series,
-    pub panel_size: usize,
-    pub seed: u32,
+    pub fits: Vec<Option<Models>>,
+    pub draws: Draws,
 }
 
 impl Task for Refit {
     const NAME: &'static str = "refit";
-    /// Each fit starts from the one before.
     const BATCH: usize = usize::MAX;
     type Outcome = Option<Models>;
 
-    fn run(&self, periods: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
+    /// Each search starts from the one before, so a job that is resumed goes through the earlier periods again.
+    fn run(&self, wanted: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
         let ledger = self.buyers.ledger();
-        let (mut replay, mut fitter) = (ledger.replay(None), Fitter::new(self.timing, self.buyers.ticks_per_period));
-        for &period in periods {
-            let snapshot = replay.until(self.buyers.ends[period as usize]);
-            deliver(period, Models::fit(&mut fitter, self.quantity, &ledger, snapshot, None).ok());
+        let mut replay = ledger.replay(None);
+        let mut fitter = Fitter::new(self.specification.timing, &self.buyers.clock);
+        for period in self.first_period..=wanted.last().copied().unwrap_or(0) {
+            let snapshot = replay.until(self.buyers.clock.ends[period as usize]);
+            let models = Models::fit(&mut fitter, self.specification.quantity, &ledger, snapshot, None);
+            if wanted.contains(&period) {
+                deliver(period, models.ok());
+            }
         }
+    }
+}
+
+impl Draws {
+    /// How often each of the ledger's households is in that draw.
+    fn weights(self, ledger: &Ledger, draw: u32) -> Vec<f64> {
+        let times = Dice::for_draw(self.seed, draw).resample(self.panel_size);
+        ledger.households.iter().map(|household| times[household.id as usize]).collect()
     }
 }
 
 impl Task for Resample {
     const NAME: &'static str = "resample";
-    const BATCH: usize = 20;
+    const BATCH: usize = 25;
+    type Outcome = Option<Models>;
+
+    fn run(&self, draws: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
+        let ledger = self.buyers.ledger();
+        for &draw in draws {
+            let weights = self.draws.weights(&ledger, draw);
+            let mut replay = ledger.replay(Some(&weights));
+            let snapshot = replay.until(self.buyers.clock.last_tick());
+            deliver(draw, Models::fit(&mut self.fitter.clone(), self.quantity, &ledger, snapshot, Some(&weights)).ok());
+        }
+    }
+}
+
+impl Task for Revalue {
+    const NAME: &'static str = "revalue";
+    const BATCH: usize = 25;
     /// Empty where the draw could not be fitted.
     type Outcome = Vec<Demand>;
 
     fn run(&self, draws: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
-        let (ledger, end) = (self.buyers.ledger(), self.series.ends[self.series.ends.len() - 1]);
+        let ledger = self.buyers.ledger();
         for &draw in draws {
-            // Every brand sees the same draw of the panel.
-            let times = Dice::for_draw(self.seed, draw).resample(self.panel_size);
-            let weights: Vec<f64> = ledger.households.iter().map(|household| times[household.id as usize]).collect();
-            let weights = Some(&weights[..]);
-            let models = Models::fit(
-                &mut self.fitter.clone(),
-                self.quantity,
-                &ledger,
-                ledger.replay(weights).until(end),
-                weights,
-            );
-            let demand = models.map(|models| self.series.restated(models).demand(&ledger, weights)).unwrap_or_default();
+            let mut demand = Vec::new();
+            if let Some(models) = &self.fits[draw as usize] {
+                let weights = self.draws.weights(&ledger, draw);
+                demand = self.series.restated(models.clone()).demand(&ledger, Some(&weights));
+            }
             deliver(draw, demand.into_iter().flatten().collect());
         }
     }

@@ -34,8 +34,14 @@ pub struct Trend {
     pub share_direction: Option<Direction>,
 }
 
-/// A brand's equity at the start, at the end, and at the end from those known at the start.
-pub type Ends = [f64; 3];
+/// A brand's equity at either end of its series.
+#[derive(Clone, Copy)]
+pub struct Ends {
+    pub start: f64,
+    pub end: f64,
+    /// At the end, from those known at the start.
+    pub known_end: f64,
+}
 
 /// Smaller changes than these are not worth a claim.
 const LEAST_CHANGE: f64 = 0.03;
@@ -50,12 +56,14 @@ impl Trend {
 /// `ends` has an entry for each brand, and so has each of `draws`.
 pub fn trend(brand: usize, ends: &[Ends], draws: &[Vec<Ends>]) -> Option<Trend> {
     let changes = |ends: &[Ends]| {
-        let share = |at: usize| ends[brand][at] / ends.iter().map(|own| own[at]).sum::<f64>();
+        let own = ends[brand];
+        let share = |part: fn(&Ends) -> f64| part(&own) / ends.iter().map(part).sum::<f64>();
+        let start = share(|ends| ends.start);
         [
-            ends[brand][1] / ends[brand][0] - 1.0,
-            ends[brand][2] / ends[brand][0] - 1.0,
-            share(1) - share(0),
-            share(2) - share(0),
+            own.end / own.start - 1.0,
+            own.known_end / own.start - 1.0,
+            share(|ends| ends.end) - start,
+            share(|ends| ends.known_end) - start,
         ]
     };
     let [total_change, known_change, share_change, known_share_change] =

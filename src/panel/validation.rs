@@ -1,7 +1,7 @@
 //! The household model's view of a price cut, to set beside the VAR's (the paper's Tables 5 and 6).
 
 use super::brand::{Buyers, Models};
-use super::household_model::{FitHouseholds, HouseholdFit, Shelves};
+use super::household_model::{HouseholdFit, Shelves};
 use super::ledger::Household;
 use super::timing::Window;
 use crate::jobs::Task;
@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 
 #[derive(Serialize, Deserialize)]
 pub struct Validate {
-    pub households: FitHouseholds,
-    /// The shelves' brands. Those to be valued come first, with their buyers and models.
-    pub names: Vec<String>,
+    pub shelves: Shelves,
+    pub fit: HouseholdFit,
+    /// The buyers and models of the brands that come first on the shelves.
     pub valued: Vec<(Buyers, Models)>,
     pub first_period: usize,
     pub window: Window,
@@ -62,21 +62,18 @@ impl Task for Validate {
     type Outcome = HouseholdModel;
 
     fn run(&self, _: &[u32], deliver: &mut dyn FnMut(u32, HouseholdModel)) {
-        let model = self.households.fit().map(|fit| HouseholdModel {
+        let model = HouseholdModel {
             obstacle: None,
-            households: self.households.shelves.shoppers.len(),
-            coefficients: self.coefficients(&fit),
-            brands: (0..self.valued.len()).map(|brand| self.effect(&fit, brand)).collect(),
-        });
-        let is_finite = |own: &HouseholdEffect| (own.point_elasticity + own.simulated_elasticity).is_finite();
-        let model = model.and_then(|model| match model.brands.iter().all(is_finite) {
-            true => Ok(model),
-            false => Err("The household model predicts no sales at some prices. It needs more purchases.".into()),
-        });
-        deliver(
-            0,
-            model.unwrap_or_else(|obstacle| HouseholdModel { obstacle: Some(obstacle), ..HouseholdModel::default() }),
-        );
+            households: self.shelves.shoppers.len(),
+            coefficients: self.coefficients(&self.fit),
+            brands: (0..self.valued.len()).map(|brand| self.effect(&self.fit, brand)).collect(),
+        };
+        if model.brands.iter().all(|own| (own.point_elasticity + own.simulated_elasticity).is_finite()) {
+            deliver(0, model);
+        } else {
+            let obstacle = "it predicts no sales at some prices, and needs more purchases";
+            deliver(0, HouseholdModel { obstacle: Some(obstacle.into()), ..HouseholdModel::default() });
+        }
     }
 }
 
@@ -85,7 +82,7 @@ impl Validate {
         let owned = |terms: &[&str]| terms.iter().map(|term| term.to_string()).collect::<Vec<_>>();
         let choice = owned(&["Price", "Display", "Feature", "Brand loyalty"])
             .into_iter()
-            .chain(self.names.iter().map(|name| format!("Constant: {name}")))
+            .chain(self.shelves.brands.iter().map(|name| format!("Constant: {name}")))
             .collect();
         let parts = [
             (
@@ -112,9 +109,9 @@ impl Validate {
 
     /// Takes expectations where the paper draws: each household that did not buy might have, and its value would move.
     fn effect(&self, fit: &HouseholdFit, brand: usize) -> HouseholdEffect {
-        let (shelves @ Shelves { offers, shoppers, sampled }, (buyers, models)) =
-            (&self.households.shelves, &self.valued[brand]);
-        let (ledger, ends) = (buyers.ledger(), &buyers.ends);
+        let (shelves @ Shelves { offers, shoppers, sampled, .. }, (buyers, models)) =
+            (&self.shelves, &self.valued[brand]);
+        let (ledger, ends) = (buyers.ledger(), &buyers.clock.ends);
         let mut forecast = models.timing.forecast(ends[ends.len() - 1], self.window);
         let mut demand = |own: &Household, tick| {
             forecast.of(&own.history(tick)).purchases * models.quantity.predict(own.purchases, own.mean_quantity)
@@ -163,7 +160,7 @@ impl Validate {
             }
         }
         HouseholdEffect {
-            name: self.names[brand].clone(),
+            name: self.shelves.brands[brand].clone(),
             point_elasticity: weighted_elasticity / units[0],
             simulated_elasticity: (units[1] / units[0]).ln() / (-self.price_cut).ln_1p(),
             dpq_change: changes.map(|changes| crate::stats::weighted_mean(changes).filter(|change| change.is_finite())),

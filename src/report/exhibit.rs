@@ -12,6 +12,8 @@ pub struct Section {
     pub basis: String,
     pub figures: Vec<Figure>,
     pub cautions: Vec<String>,
+    /// Whether a job has yet to finish, so that it could still change.
+    pub is_pending: bool,
     pub exhibits: Vec<Exhibit>,
 }
 
@@ -171,7 +173,17 @@ pub struct Point {
     pub ink: Ink,
 }
 
+pub const PROVISIONAL: &str =
+    "Provisional: the background calculations have not finished, so these findings may change.";
+pub const STILL_WORKING: &str = "This is not worked out yet.";
+
 impl Section {
+    /// What must go with any part of it that leaves the page.
+    pub fn footnotes(&self) -> Vec<String> {
+        let provisional = self.is_pending.then(|| PROVISIONAL.into());
+        provisional.into_iter().chain(self.cautions.iter().cloned()).collect()
+    }
+
     /// On paper every method is in view, so one that several exhibits share is told once.
     pub fn for_paper(mut self) -> Self {
         for index in (1..self.exhibits.len()).rev() {
@@ -205,6 +217,11 @@ impl Exhibit {
 
     pub fn with_chart(self, chart: Chart) -> Self {
         Self { chart: Some(chart), ..self }
+    }
+
+    /// Draws what is in, and says nothing of it until the rest is.
+    pub fn unless(self, is_pending: bool) -> Self {
+        if is_pending { Self { finding: STILL_WORKING.into(), ..self } } else { self }
     }
 
     pub fn on_request(self) -> Self {

@@ -73,7 +73,9 @@ impl Format {
         let size = (value.abs() * self.scale() * 1e9).round() / 1e9;
         let text = size.to_string();
         let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
-        format!("{}{}{fraction}", if value < 0.0 { "-" } else { "" }, grouped(whole))
+        // Three decimals would be read back as thousands.
+        let padding = if self.is_large() && fraction.len() == 4 { "0" } else { "" };
+        format!("{}{}{fraction}{padding}", if value < 0.0 { "-" } else { "" }, grouped(whole))
     }
 
     /// What someone typed into such a field: `15`, `12,5`, `43,745,051`, `70m`, `1.2 bn`.
@@ -94,10 +96,21 @@ impl Format {
             .into_iter()
             .find_map(|(word, factor)| Some((number::parse(text.strip_suffix(word)?.trim())?, factor)))?;
         let readings = [DecimalMark::Point, DecimalMark::Comma].map(|mark| number.under(mark));
-        // Nobody types a head count or a cost to three decimals, or a rate in thousands.
-        let is_large = factor == 1.0 && matches!(self, Self::Count | Self::Money | Self::MoneyChange);
-        let value = if (readings[0].abs() > readings[1].abs()) == is_large { readings[0] } else { readings[1] };
+        let [point, comma] = readings;
+        let (smaller, larger) = if point.abs() < comma.abs() { (point, comma) } else { (comma, point) };
+        // Nobody types a head count or a cost to three decimals, or a rate in thousands. The rest is read as it is shown.
+        let value = if factor > 1.0 || self.scale() > 1.0 {
+            smaller
+        } else if self.is_large() {
+            larger
+        } else {
+            point
+        };
         Some(value * factor / self.scale())
+    }
+
+    fn is_large(self) -> bool {
+        matches!(self, Self::Count | Self::Money | Self::MoneyChange)
     }
 
     fn scale(self) -> f64 {
@@ -170,6 +183,19 @@ mod tests {
     fn nothing_shows_as_minus_zero_or_nan() {
         assert_eq!(Format::PercentChange(1).show(-1e-6, ""), "0.0%");
         assert_eq!(Format::Money.show(f64::NAN, "$"), "–");
+    }
+
+    #[test]
+    fn a_field_reads_back_what_it_shows() {
+        for format in [Format::Number, Format::Money, Format::Count, Format::Percent(1)] {
+            for value in [0.125, 1.125, 1.5, 12.345, 1_500.0, 1_600.25, 999_999.0, 1_234_567.0] {
+                let value = if format == Format::Percent(1) { value / 1e7 } else { value };
+                let read = format.read(&format.editable(value)).unwrap();
+                assert!((read - value).abs() < 1e-9, "{format:?}: {value} came back as {read}");
+            }
+        }
+        assert_eq!(Format::Number.read("1,600"), Some(1_600.0));
+        assert_eq!(Format::Number.read("1,6"), Some(1.6));
     }
 
     #[test]

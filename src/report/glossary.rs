@@ -1,6 +1,5 @@
 //! The terms that are defined wherever they appear.
 
-use crate::order::Order;
 /// Longer terms come before those that they contain.
 const TERMS: [(&str, &str); 22] = [
     (
@@ -52,7 +51,7 @@ pub fn gloss(text: &str) -> Vec<(&str, Option<&'static str>)> {
         let span = haystack.match_indices(&needle).map(|(at, _)| at..at + term.len()).find(is_free);
         found.extend(span.map(|span| (span, definition)));
     }
-    found.order_by_key(|(span, _)| span.start);
+    found.sort_by_cached_key(|(span, _)| span.start);
     let (mut pieces, mut from) = (Vec::new(), 0);
     for (span, definition) in found {
         pieces.extend([(&text[from..span.start], None), (&text[span.clone()], Some(definition))]);

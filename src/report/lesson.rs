@@ -83,6 +83,7 @@ pub fn section(george: &George) -> Section {
         basis: "Move the sliders. Marketing works by changing these chances, and its return is the change in his lifetime value.".into(),
         figures: vec![Figure::new("Lifetime value to A", writer.money(lifetime.values[0]), format!("over {}", years(george.horizon_years))), Figure::new("If leavers never returned", writer.money(lifetime.lost_for_good), "what a retention model counts")],
         cautions: Vec::new(),
+        is_pending: false,
         exhibits: vec![first, second, Exhibit::new("value", "Step 3. Add up the margins", finding, table, method)],
     }
 }

@@ -33,26 +33,6 @@ pub enum Topic {
 }
 
 impl Topic {
-    pub const SURVEY: &[Self] = &[
-        Self::Data,
-        Self::Drivers,
-        Self::Equity,
-        Self::Initiatives,
-        Self::Budget,
-        Self::Checks,
-        Self::Scenarios,
-        Self::Report,
-    ];
-    pub const PANEL: &[Self] = &[
-        Self::Data,
-        Self::EquityOverTime,
-        Self::Customers,
-        Self::Promotions,
-        Self::Checks,
-        Self::Scenarios,
-        Self::Report,
-    ];
-
     pub fn title(self) -> &'static str {
         match self {
             Self::Data => "Data",

@@ -1,33 +1,37 @@
 //! The two one-click examples.
 
-use super::{Kind, NamedBytes, Settings};
 use crate::assumptions::PerBrand;
 use crate::panel::PanelSettings;
+use crate::project::named::Settings;
+use crate::project::{DataFile, Dataset, Kind, Mapping, Project};
 use crate::simulate::{PanelMarket, SurveyMarket};
 use crate::survey::{Initiative, Judgement, ResponseCurve, SurveySettings};
 
 pub const EXAMPLE_SEED: u32 = 1;
 
-pub fn file(kind: Kind, seed: u32) -> NamedBytes {
+pub fn csv(kind: Kind, seed: u32) -> Vec<u8> {
     match kind {
-        Kind::Survey => (name(kind, seed, ".csv"), SurveyMarket::airline(seed).csv().into()),
-        Kind::Panel => (name(kind, seed, ".csv"), PanelMarket::grocery(seed).csv().into()),
+        Kind::Survey => SurveyMarket::airline(seed).csv().into(),
+        Kind::Panel => PanelMarket::grocery(seed).csv().into(),
     }
 }
 
 /// The parameters that the file was simulated from.
-pub fn truth(kind: Kind, seed: u32) -> NamedBytes {
-    let json = if kind == Kind::Survey {
-        serde_json::to_vec_pretty(&SurveyMarket::airline(seed))
-    } else {
-        serde_json::to_vec_pretty(&PanelMarket::grocery(seed))
+pub fn truth(kind: Kind, seed: u32) -> Vec<u8> {
+    let json = match kind {
+        Kind::Survey => serde_json::to_vec_pretty(&SurveyMarket::airline(seed)),
+        Kind::Panel => serde_json::to_vec_pretty(&PanelMarket::grocery(seed)),
     };
-    (name(kind, seed, " true parameters.json"), json.unwrap_or_default())
+    json.unwrap_or_default()
 }
 
-fn name(kind: Kind, seed: u32, ending: &str) -> String {
+pub fn name(kind: Kind, seed: u32, ending: &str) -> String {
     let variant = if seed == EXAMPLE_SEED { String::new() } else { format!(", seed {seed}") };
     format!("{} (simulated{variant}){ending}", if kind == Kind::Survey { "Airline survey" } else { "Coffee panel" })
+}
+
+pub fn project(kind: Kind, file: DataFile) -> Project {
+    settings(kind).into_project(Dataset::new(file, Mapping::detected(kind)))
 }
 
 pub fn settings(kind: Kind) -> Settings {

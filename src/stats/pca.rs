@@ -1,7 +1,6 @@
 //! Principal components of a weighted correlation matrix.
 
 use super::gram::Gram;
-use crate::order::Order;
 use nalgebra::{DMatrix, DVector};
 
 pub struct Pca {
@@ -35,7 +34,7 @@ impl Pca {
         let deviations = covariance.diagonal().map(f64::sqrt);
         let eigen = covariance.component_div(&(&deviations * deviations.transpose())).symmetric_eigen();
         let mut order: Vec<usize> = (0..width).collect();
-        order.order_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+        order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
         let eigenvalues = order.iter().map(|&index| eigen.eigenvalues[index].max(0.0)).collect();
         Self { deviations, eigenvalues, vectors: eigen.eigenvectors.select_columns(&order) }
     }

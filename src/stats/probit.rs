@@ -78,7 +78,7 @@ impl Probit<'_> {
         let is_level = || values.borrow().last_chunk::<12>().is_some_and(|[before, .., now]| now - before < LEVEL);
         let has_ended = |_: &DVector<f64>, _| is_level() || values.borrow().len() > MOST_TRIES;
         let climb = SEARCH.maximise_unless(independent.coefficients.clone(), objective, has_ended);
-        ((climb.stop != Stop::Enough || is_level()) && climb.local.value.is_finite())
+        has_settled(climb.stop, is_level())
             .then_some(ProbitFit { coefficients: climb.at, log_likelihood: climb.local.value })
     }
 
@@ -178,6 +178,15 @@ impl Probit<'_> {
     }
 }
 
+/// A search that has stalled is level too, and is not at the top.
+fn has_settled(stop: Stop, is_level: bool) -> bool {
+    match stop {
+        Stop::Converged => true,
+        Stop::Enough => is_level,
+        Stop::Stalled | Stop::OutOfIterations => false,
+    }
+}
+
 /// The chance that every rival's utility falls short, and its slopes in the gaps and in the factor.
 struct Simulator {
     by_gap: Vec<f64>,
@@ -216,5 +225,16 @@ impl Simulator {
             }
         }
         total
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_that_is_still_climbing_gives_no_fit() {
+        assert!(has_settled(Stop::Converged, false) && has_settled(Stop::Enough, true));
+        assert!(!has_settled(Stop::Enough, false) && !has_settled(Stop::Stalled, true));
     }
 }

@@ -1,6 +1,5 @@
 //! Varimax rotation with Kaiser normalisation (Kaiser 1958), one plane at a time.
 
-use crate::order::Order;
 use nalgebra::DMatrix;
 
 const MOST_SWEEPS: usize = 500;
@@ -23,7 +22,7 @@ pub fn varimax(loadings: &DMatrix<f64>) -> DMatrix<f64> {
         column *= column[column.iamax()].signum();
     }
     let mut order: Vec<usize> = (0..components).collect();
-    order.order_by(|&a, &b| rotated.column(b).norm().total_cmp(&rotated.column(a).norm()));
+    order.sort_by(|&a, &b| rotated.column(b).norm().total_cmp(&rotated.column(a).norm()));
     rotated.select_columns(&order)
 }
 

@@ -1,13 +1,13 @@
 //! Where to put the money: the best split of a budget over initiatives, valued jointly, and what rivals leave of it.
 
 use super::allocation::Allocation;
+use super::curve::{self, Curve};
 use super::initiative::{Plan, in_initiative, roi};
 use super::valuation::{Action, Lift, Valuation};
-use super::{BudgetSettings, Initiative, Judgement, ResponseCurve};
-use crate::assumptions::MONEY;
-use crate::order::Order;
-use crate::problem::{Result, refuse};
-use crate::stats::curves::{Monotone, Surface};
+use super::{BudgetSettings, Initiative, ResponseCurve};
+use crate::bounds::MONEY;
+use crate::problem::Result;
+use crate::stats::curves::Surface;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -30,7 +30,7 @@ pub struct Budget {
     pub rivalry: Vec<Rivalry>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct BudgetUse {
@@ -42,6 +42,10 @@ pub struct BudgetUse {
     pub response: ResponseCurve,
     /// Whether that curve stands in for one that the user has not given.
     pub is_placeholder: bool,
+    /// What the judged shifts were multiplied by, if they contradict the initiative's own cost and shift.
+    pub stretch: Option<f64>,
+    /// The least and the most that it may get.
+    pub bounds: [f64; 2],
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -68,16 +72,6 @@ pub struct Rivalry {
     pub roi_if_matched: Option<f64>,
 }
 
-/// An initiative whose size follows the money put into it.
-struct Dial {
-    action: Action,
-    lead_shift: f64,
-    /// From spend to the multiple of the initiative that it buys.
-    curve: Monotone,
-    bounds: [f64; 2],
-    top_scale: f64,
-}
-
 const FRONTIER_STEPS: usize = 20;
 
 pub fn plan(
@@ -87,7 +81,7 @@ pub fn plan(
     valuation: &Valuation,
     before: f64,
 ) -> Result<Budget> {
-    let (brand, mut budget, mut dials) = (valuation.assumptions.own_brand, Budget::default(), Vec::new());
+    let (brand, mut budget, mut curves) = (valuation.assumptions.own_brand, Budget::default(), Vec::new());
     for (index, (initiative, plan)) in
         initiatives.iter().zip(plans).enumerate().filter(|(_, (_, plan))| plan.action.brand == brand)
     {
@@ -95,56 +89,57 @@ pub fn plan(
         else {
             continue;
         };
-        // Until the user judges otherwise, twice the money buys half as much again.
-        let judgements = vec![
-            Judgement { spend: plan.cost, shift },
-            Judgement {
-                spend: 2.0 * plan.cost,
-                shift: (shift * plan.most_scale.min(1.5) * 1e6 * (1.0 + 1e-12)).trunc() / 1e6,
-            },
-        ];
-        let response = initiative.response.clone().unwrap_or(ResponseCurve { judgements, ..ResponseCurve::default() });
-        dials.push(Dial::new(plan, shift, &response).map_err(in_initiative(initiative))?);
+        let response = initiative.response.clone().unwrap_or_else(|| curve::placeholder(plan, shift));
+        let curve = Curve::new(plan, shift, &response).map_err(in_initiative(initiative))?;
         budget.uses.push(BudgetUse {
             name: initiative.name.clone(),
             initiative: index,
             driver: driver.clone(),
             response,
             is_placeholder: initiative.response.is_none(),
+            stretch: curve.stretch,
+            bounds: curve.bounds,
         });
+        curves.push(curve);
     }
     let costs: Vec<f64> = budget.uses.iter().map(|own| plans[own.initiative].cost).collect();
     budget.total = MONEY.or("the budget", settings.total, costs.iter().sum())?;
-    if dials.is_empty() {
+    if curves.is_empty() {
         return Ok(budget);
     }
-    let actions = |spends: &[f64]| {
-        dials.iter().zip(spends).map(|(dial, &spend)| dial.action.scaled(dial.curve.at(spend))).collect::<Vec<_>>()
-    };
+    let actions =
+        |spends: &[f64]| curves.iter().zip(spends).map(|(curve, &spend)| curve.action_at(spend)).collect::<Vec<_>>();
     let exact = |actions: &[Action]| valuation.equity(actions)[brand] - before;
     let split = |budget: f64, spends: Vec<f64>, equity_change: f64| {
-        let (spent, shifts) = (
-            spends.iter().sum(),
-            dials.iter().zip(&spends).map(|(dial, &spend)| dial.lead_shift * dial.curve.at(spend)).collect(),
-        );
+        let (spent, shifts) =
+            (spends.iter().sum(), curves.iter().zip(&spends).map(|(curve, &spend)| curve.shift_at(spend)).collect());
         Split { budget, spends, shifts, spent, equity_change, roi: roi(equity_change, spent) }
     };
-    let cells = cells(&dials, valuation);
+    let cells = cells(&curves, valuation);
     let gain = |spends: &[f64]| {
         let equity = |(segments, sales): &(u64, Surface)| {
-            let reaching = dials.iter().zip(spends).filter(|(dial, _)| dial.action.reaches(*segments));
-            let all = Action::combined(reaching.map(|(dial, &spend)| dial.action.scaled(dial.curve.at(spend))));
+            let reaching = curves.iter().zip(spends).filter(|(curve, _)| curve.action.reaches(*segments));
+            let all = Action::combined(reaching.map(|(curve, &spend)| curve.action_at(spend)));
             all.margin(valuation.assumptions.margins[brand]) * sales.at(all.lift.appeal, all.lift.loyalty)
         };
         cells.iter().map(equity).sum::<f64>()
     };
-    let allocation = Allocation { bounds: dials.iter().map(|dial| dial.bounds).collect(), gain: &gain };
-    let [least, most] = [0, 1].map(|end| dials.iter().map(|dial| dial.bounds[end]).sum::<f64>());
-    // The small price leaves unspent what adds nothing.
+    let allocation = Allocation { bounds: curves.iter().map(|curve| curve.bounds).collect(), gain: &gain };
+    let [least, most] = [0, 1].map(|end| curves.iter().map(|curve| curve.bounds[end]).sum::<f64>());
+    let stated: Vec<Action> = curves.iter().map(|curve| curve.action).collect();
+    let planned = split(costs.iter().sum(), costs.clone(), exact(&stated));
+    let is_allowed = curves.iter().zip(&costs).all(|(curve, cost)| (curve.bounds[0]..=curve.bounds[1]).contains(cost));
+    // The search runs on a smooth stand-in, so its answer is set against the plan on the exact figures.
     let solve = |budget: f64, price: f64, hint: Option<&[f64]>| {
         let spends = allocation.best(budget, price, hint);
-        split(budget, spends.clone(), exact(&actions(&spends)))
+        let found = split(budget, spends.clone(), exact(&actions(&spends)));
+        let worth = |split: &Split| split.equity_change - price * split.spent;
+        if is_allowed && planned.spent <= budget && worth(&planned) > worth(&found) {
+            return Split { budget, ..planned.clone() };
+        }
+        found
     };
+    // The small price leaves unspent what adds nothing.
     budget.best = solve(budget.total.max(least), 1e-9, None);
     budget.optimum = solve(most, 1.0, None);
     budget.optimum.budget = budget.optimum.spent;
@@ -152,11 +147,7 @@ pub fn plan(
     for level in ((least / step).ceil() as u32..=(most / step).ceil() as u32).map(|index| f64::from(index) * step) {
         budget.frontier.push(solve(level, 1e-9, budget.frontier.last().map(|last| last.spends.as_slice())));
     }
-    let stated: Vec<Action> = dials.iter().map(|dial| dial.action).collect();
-    budget.planned = Split {
-        shifts: dials.iter().map(|dial| dial.lead_shift).collect(),
-        ..split(costs.iter().sum(), costs.clone(), exact(&stated))
-    };
+    budget.planned = planned;
 
     let answers: Vec<Action> = plans.iter().map(|plan| plan.action).filter(|action| action.brand != brand).collect();
     let rivalry = |name: &str, own: &[Action], cost: f64| {
@@ -182,50 +173,19 @@ pub fn plan(
     Ok(budget)
 }
 
-impl Dial {
-    fn new(plan: &Plan, lead_shift: f64, response: &ResponseCurve) -> Result<Self> {
-        let mut points = vec![[0.0, 0.0]];
-        for Judgement { spend, shift } in &response.judgements {
-            let scale = shift / lead_shift;
-            if !(0.0..=plan.most_scale * (1.0 + 1e-9)).contains(&scale) {
-                return refuse(
-                    format!("a judged shift of {shift} goes the wrong way, or off the scale"),
-                    format!("use one from 0 to {:.2}", plan.most_scale * lead_shift),
-                );
-            }
-            points.push([MONEY.check("a judged spend", *spend)?, scale]);
-        }
-        points.order_by(|a, b| a[0].total_cmp(&b[0]));
-        if !(2..=6).contains(&points.len()) || points.windows(2).any(|pair| pair[0][0] == pair[1][0]) {
-            return refuse(
-                "the response curve needs one to five judgements, each at a different spend above 0",
-                "change or remove one",
-            );
-        }
-        let top = points[points.len() - 1][0];
-        let bounds =
-            [MONEY.or("minSpend", response.min_spend, 0.0)?, MONEY.or("maxSpend", response.max_spend, top)?.min(top)];
-        if bounds[0] > bounds[1] {
-            return refuse("the least spend is above the most, or above the largest spend judged", "lower it");
-        }
-        let top_scale = points.iter().map(|point| point[1]).fold(0.0, f64::max);
-        Ok(Self { action: plan.action, lead_shift, curve: Monotone::new(points), bounds, top_scale })
-    }
-}
-
 /// The brand's sales to each group of respondents that the same initiatives reach, over all that they could do.
-fn cells(dials: &[Dial], valuation: &Valuation) -> Vec<(u64, Surface)> {
-    let targeted = dials.iter().fold(0, |all, dial| all | dial.action.segment);
+fn cells(curves: &[Curve], valuation: &Valuation) -> Vec<(u64, Surface)> {
+    let targeted = curves.iter().fold(0, |all, curve| all | curve.action.segment);
     let mut groups: BTreeMap<u64, Vec<(usize, f64)>> = BTreeMap::new();
     valuation
         .everyone()
         .for_each(|own| groups.entry(valuation.customers.people[own.0].segments & targeted).or_default().push(own));
     let cell = |(segments, people): (u64, Vec<(usize, f64)>)| {
         let range = |part: fn(Lift) -> f64| {
-            let reaches = dials
+            let reaches = curves
                 .iter()
-                .filter(|dial| dial.action.reaches(segments))
-                .map(|dial| part(dial.action.lift) * dial.top_scale);
+                .filter(|curve| curve.action.reaches(segments))
+                .map(|curve| part(curve.action.lift) * curve.top_multiple);
             reaches.fold([0.0; 2], |[low, high], reach| [low + reach.min(0.0), high + reach.max(0.0)])
         };
         (

@@ -5,7 +5,6 @@ use super::design::DriverKind;
 use super::fitted::Fitted;
 use super::valuation::{Action, Lift, Valuation};
 use crate::input::Survey;
-use crate::order::Order;
 use crate::stats::shares;
 use serde::Serialize;
 
@@ -105,7 +104,7 @@ impl Details {
         valuation.lifetime_values(&[], valuation.everyone(), |_, customers, values| {
             holders.push(Holder { customers: customers / population, value: values[own], wallet: shares(values)[own] })
         });
-        holders.order_by(|a, b| b.value.total_cmp(&a.value));
+        holders.sort_by(|a, b| b.value.total_cmp(&a.value));
         let ninetieth = holders
             .iter()
             .scan(0.0, |passed, holder| Some((std::mem::replace(passed, *passed + holder.customers), holder.value)))

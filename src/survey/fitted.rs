@@ -6,13 +6,13 @@ use super::sample::Sample;
 use super::valuation::Customers;
 use super::{ComponentEffect, Driver, Method, SubDriverEffect};
 use crate::input::Survey;
-use crate::input::survey::Segment;
 use crate::input::words::{mentions, plain};
 use crate::problem::{Result, refuse};
 use crate::stats::shares;
 use crate::stats::special::{Z_95, chi_squared_tail};
 use crate::stats::varimax::varimax;
 use nalgebra::DMatrix;
+use std::sync::Arc;
 
 pub struct Fitted {
     pub method: Method,
@@ -22,11 +22,11 @@ pub struct Fitted {
     /// After rotation.
     pub loadings: DMatrix<f64>,
     pub customers: Customers,
-    pub segments: Vec<Segment>,
+    pub survey: Arc<Survey>,
 }
 
 impl Fitted {
-    pub fn new(survey: &Survey, method: &Method) -> Result<Self> {
+    pub fn new(survey: &Arc<Survey>, method: &Method) -> Result<Self> {
         if survey.respondents.is_empty() {
             return refuse("there are no respondents", "check who is left out");
         }
@@ -35,15 +35,7 @@ impl Fitted {
         let model = ChoiceModel::fit(&design, &sample, &survey.brands, method)?;
         let (loadings, customers) =
             (varimax(&model.pca.loadings(model.components)), Customers::new(survey, &sample, &design, &model));
-        Ok(Self {
-            method: method.clone(),
-            sample,
-            design,
-            model,
-            loadings,
-            customers,
-            segments: survey.segments.clone(),
-        })
+        Ok(Self { method: method.clone(), sample, design, model, loadings, customers, survey: survey.clone() })
     }
 
     /// The paper's A7 takes β as it is (`per_point`), which needs one scale; else it is weighed by the ratings' spread.

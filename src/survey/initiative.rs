@@ -4,7 +4,7 @@ use super::design::DriverKind;
 use super::fitted::Fitted;
 use super::valuation::{Action, Lift, Valuation};
 use super::{Assumptions, Initiative, InitiativeResult};
-use crate::assumptions::{self as shared, Bounds};
+use crate::bounds::{self, Bounds};
 use crate::input::words;
 use crate::problem::{Refusal, Result, quoted, refuse};
 use nalgebra::DVector;
@@ -21,6 +21,8 @@ pub struct Plan {
     pub action: Action,
     /// Discounted.
     pub cost: f64,
+    /// What is paid now, after one year, and so on.
+    payments: Vec<f64>,
     pub shifts: Vec<Shift>,
     /// The largest multiple of the shifts that keeps every mean rating on its scale.
     pub most_scale: f64,
@@ -57,12 +59,12 @@ impl Plan {
         Self::checked(initiative, fitted, assumptions).map_err(in_initiative(initiative))
     }
 
-    fn checked(initiative: &Initiative, fitted: &Fitted, assumptions: &Assumptions) -> Result<Self> {
+    pub fn checked(initiative: &Initiative, fitted: &Fitted, assumptions: &Assumptions) -> Result<Self> {
         let brand = initiative
             .brand
             .as_ref()
-            .map_or(Ok(assumptions.own_brand), |name| shared::find("brand", &assumptions.brands, name))?;
-        let segments: Vec<&str> = fitted.segments.iter().map(|segment| segment.name.as_str()).collect();
+            .map_or(Ok(assumptions.own_brand), |name| bounds::find("brand", &assumptions.brands, name))?;
+        let segments: Vec<&str> = fitted.survey.segments.iter().map(|segment| segment.name.as_str()).collect();
         let margin_change = Bounds {
             range: -1.0..=1.0 - assumptions.margins[brand],
             expected: "a fraction, such as -0.01 for one point less, that keeps the margin within 100%",
@@ -72,15 +74,16 @@ impl Plan {
             segment: initiative
                 .segment
                 .as_ref()
-                .map_or(Ok(0), |name| shared::find("segment", &segments, name).map(|index| 1 << index))?,
+                .map_or(Ok(0), |name| bounds::find("segment", &segments, name).map(|index| 1 << index))?,
             lift: Lift::default(),
             margin_change: margin_change.or("marginChange", initiative.margin_change, 0.0)?,
-            spend_change: shared::CHANGE.or("spendChange", initiative.spend_change, 0.0)?,
+            spend_change: bounds::CHANGE.or("spendChange", initiative.spend_change, 0.0)?,
         };
-        let mut plan = Self { action, cost: 0.0, shifts: Vec::new(), most_scale: f64::INFINITY };
-        for (&cost, year) in [initiative.cost].iter().chain(&initiative.later_costs).zip(0..) {
-            plan.cost += shared::MONEY.check("cost", cost)? / (1.0 + assumptions.discount_rates[brand]).powi(year);
+        let mut plan = Self { action, cost: 0.0, payments: Vec::new(), shifts: Vec::new(), most_scale: f64::INFINITY };
+        for &cost in [initiative.cost].iter().chain(&initiative.later_costs) {
+            plan.payments.push(bounds::MONEY.check("cost", cost)?);
         }
+        plan.cost = plan.cost_at(assumptions.discount_rates[brand]);
         if let Some(name) = initiative
             .ranges
             .keys()
@@ -122,7 +125,7 @@ impl Plan {
             .map(|name| crate::input::survey::parent_and_child(name).map_or(*name, |(_, child)| child))
             .collect();
         let (own, variable, slope) =
-            levers[words::position(&names, name).map_or_else(|| shared::find("driver", &short, name), Ok)?];
+            levers[words::position(&names, name).map_or_else(|| bounds::find("driver", &short, name), Ok)?];
         let (size, range) = (initiative.shifts[name], initiative.ranges.get(name).copied());
         let (mean, [low, high]) = (own.means[self.action.brand], own.scale);
         for shift in [size].into_iter().chain(range.into_iter().flatten()) {
@@ -154,6 +157,10 @@ impl Plan {
         }
         self.shifts.push(Shift { variable, slope, size, range, standard_error });
         Ok(())
+    }
+
+    pub fn cost_at(&self, discount_rate: f64) -> f64 {
+        self.payments.iter().zip(0..).map(|(payment, year)| payment / (1.0 + discount_rate).powi(year)).sum()
     }
 
     /// The lift under `coefficients`, if each shift moves its variable by `moved`.

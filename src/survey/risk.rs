@@ -4,7 +4,6 @@ use super::fitted::Fitted;
 use super::initiative::{Plan, Shift, roi};
 use super::valuation::{Action, Lift, Standing, Valuation};
 use super::{Assumptions, FirstPurchase};
-use crate::order::Order;
 use crate::stats::curves::root;
 use crate::stats::interval;
 use crate::stats::random::Dice;
@@ -130,7 +129,7 @@ impl Appraisal<'_> {
     fn simulate(&self, change: f64, sampling_error: f64) -> Vec<f64> {
         let (plan, model, mut dice) = (self.plan, &self.fitted.model, Dice::new(self.valuation.assumptions.seed));
         let mut variables: Vec<usize> = plan.shifts.iter().map(|shift| shift.variable).collect();
-        variables.order_by(Ord::cmp);
+        variables.sort_by(Ord::cmp);
         variables.dedup();
         let mut spread = nalgebra::DMatrix::zeros(0, 0);
         if !variables.is_empty() {
@@ -234,7 +233,8 @@ impl Appraisal<'_> {
                 let mut other = assumptions.clone();
                 vary(&mut other, side);
                 let valuation = Valuation::new(self.valuation.customers, &other);
-                roi(valuation.equity(&[plan.action])[brand] - valuation.equity(&[])[brand], plan.cost)
+                let change = valuation.equity(&[plan.action])[brand] - valuation.equity(&[])[brand];
+                roi(change, plan.cost_at(other.discount_rates[brand]))
             })
         };
         let scaled = || {
@@ -270,7 +270,7 @@ impl Appraisal<'_> {
             .into_iter()
             .filter_map(|(name, [a, b])| Some(Sensitivity { assumption: name.into(), roi: [a?.min(b?), a?.max(b?)] }))
             .collect();
-        rows.order_by(|a, b| (b.roi[1] - b.roi[0]).total_cmp(&(a.roi[1] - a.roi[0])));
+        rows.sort_by(|a, b| (b.roi[1] - b.roi[0]).total_cmp(&(a.roi[1] - a.roi[0])));
         rows
     }
 }

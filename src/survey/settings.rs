@@ -1,6 +1,7 @@
 //! What the user may set for a survey, and the same with every default filled in and checked.
 
-use crate::assumptions::{self as shared, Bounds, Extra, PerBrand};
+use crate::assumptions::{Extra, PerBrand};
+use crate::bounds::{self, Bounds};
 use crate::input::Survey;
 use crate::input::survey::SurveyMapping;
 use crate::problem::{Result, quoted_list, refuse};
@@ -95,7 +96,7 @@ pub struct Initiative {
     pub response: Option<ResponseCurve>,
 }
 
-/// What spending more or less on an initiative would buy.
+/// What spending more or less on an initiative would buy. The curve also runs through the initiative's cost and shift.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
@@ -103,7 +104,7 @@ pub struct ResponseCurve {
     pub judgements: Vec<Judgement>,
     #[serde(default)]
     pub min_spend: Option<f64>,
-    /// By default, and at most, the largest spend judged.
+    /// By default, and at most, the largest spend judged or planned.
     #[serde(default)]
     pub max_spend: Option<f64>,
 }
@@ -174,43 +175,43 @@ pub const PAPER_MARGIN: f64 = 0.15;
 const CUTOFF: Bounds = Bounds { range: 0.0..=100.0, expected: "0 or more; the paper's is 0.5" };
 
 impl Assumptions {
-    pub fn new(settings: &SurveySettings, survey: &Survey) -> Result<Self> {
+    pub(crate) fn new(settings: &SurveySettings, survey: &Survey) -> Result<Self> {
         let (brands, paper) = (&survey.brands, settings.paper_settings.unwrap_or(false));
-        let margins = shared::MARGIN.given("margin", settings.margin.as_ref(), brands)?;
+        let margins = bounds::MARGIN.given("margin", settings.margin.as_ref(), brands)?;
         let cutoff = settings.eigenvalue_cutoff.map(|cutoff| CUTOFF.check("eigenvalueCutoff", cutoff)).transpose()?;
         let unset = [("margin", margins.contains(&None)), ("population", settings.population.is_none())];
         Ok(Self {
             brands: brands.clone(),
-            own_brand: settings.brand.as_ref().map_or(Ok(0), |name| shared::find("brand", brands, name))?,
-            population: shared::PEOPLE.or("population", settings.population, survey.respondents.len() as f64)?,
+            own_brand: settings.brand.as_ref().map_or(Ok(0), |name| bounds::find("brand", brands, name))?,
+            population: bounds::PEOPLE.or("population", settings.population, survey.respondents.len() as f64)?,
             margins: margins.iter().map(|margin| margin.unwrap_or(PAPER_MARGIN)).collect(),
-            discount_rates: shared::FRACTION.each(
+            discount_rates: bounds::FRACTION.each(
                 "discountRate",
                 settings.discount_rate.as_ref(),
                 brands,
-                shared::DISCOUNT_RATE,
+                bounds::DISCOUNT_RATE,
             )?,
-            horizons: shared::YEARS.each(
+            horizons: bounds::YEARS.each(
                 "horizonYears",
                 settings.horizon_years.as_ref(),
                 brands,
-                shared::HORIZON_YEARS,
+                bounds::HORIZON_YEARS,
             )?,
-            margin_trends: shared::CHANGE.each("marginTrend", settings.margin_trend.as_ref(), brands, 0.0)?,
-            maintenance_costs: shared::MONEY.each(
+            margin_trends: bounds::CHANGE.each("marginTrend", settings.margin_trend.as_ref(), brands, 0.0)?,
+            maintenance_costs: bounds::MONEY.each(
                 "maintenanceCost",
                 settings.maintenance_cost.as_ref(),
                 brands,
                 0.0,
             )?,
-            market_growth: shared::CHANGE.or("marketGrowth", settings.market_growth, 0.0)?,
+            market_growth: bounds::CHANGE.or("marketGrowth", settings.market_growth, 0.0)?,
             first_purchase: settings.first_purchase.unwrap_or_default(),
             market_capitalization: settings
                 .market_capitalization
-                .map(|value| shared::MONEY.check("marketCapitalization", value))
+                .map(|value| bounds::MONEY.check("marketCapitalization", value))
                 .transpose()?,
-            top_share: shared::FRACTION.or("topShare", settings.top_share, 0.1)?,
-            seed: settings.seed.unwrap_or(shared::SEED),
+            top_share: bounds::FRACTION.or("topShare", settings.top_share, 0.1)?,
+            seed: settings.seed.unwrap_or(bounds::SEED),
             method: Method {
                 market_shares: settings
                     .market_shares
@@ -226,7 +227,7 @@ impl Assumptions {
     }
 
     pub fn discounted_maintenance(&self, brand: usize) -> f64 {
-        self.maintenance_costs[brand] * shared::annuity(self.discount_rates[brand], Some(self.horizons[brand]))
+        self.maintenance_costs[brand] * bounds::annuity(self.discount_rates[brand], Some(self.horizons[brand]))
     }
 
     /// What a purchase of `brand` a year from now is worth, beside one today.
@@ -247,8 +248,8 @@ impl Initiative {
     }
 }
 
-fn market_shares(shares: &BTreeMap<String, f64>, brands: &[String]) -> Result<Vec<f64>> {
-    let given = shared::FRACTION.given("marketShares", Some(&PerBrand::Each(shares.clone())), brands)?;
+pub fn market_shares(shares: &BTreeMap<String, f64>, brands: &[String]) -> Result<Vec<f64>> {
+    let given = bounds::FRACTION.given("marketShares", Some(&PerBrand::Each(shares.clone())), brands)?;
     let missing: Vec<&String> = brands
         .iter()
         .zip(&given)

@@ -7,8 +7,12 @@ use super::switching::{Chain, Schedule};
 use super::{Assumptions, FirstPurchase};
 use crate::input::Survey;
 use crate::stats::curves::Surface;
+use serde::{Deserialize, Serialize};
+use std::borrow::Borrow;
+use std::rc::Rc;
 
 /// What the fitted model says of each respondent: all that valuing them takes.
+#[derive(Serialize, Deserialize)]
 pub struct Customers {
     brands: usize,
     /// Respondent by brand: pull, hold, and the chance of purchase 0.
@@ -18,7 +22,7 @@ pub struct Customers {
     frequencies: Vec<f64>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Customer {
     pub weight: f64,
     pub spend: f64,
@@ -44,6 +48,13 @@ pub struct Action {
     pub lift: Lift,
     pub margin_change: f64,
     pub spend_change: f64,
+}
+
+/// What has changed for one respondent, brand by brand.
+pub struct Changes {
+    /// The factors on the brand's pull and hold.
+    factors: Vec<[f64; 2]>,
+    margins: Vec<f64>,
 }
 
 /// One respondent, ready to be valued.
@@ -173,44 +184,49 @@ impl<'a> Valuation<'a> {
         self.customers.people.iter().map(move |customer| scale * customer.weight).enumerate()
     }
 
+    /// What `actions` change for a respondent whom all of them reach.
+    pub fn changes(&self, actions: impl Iterator<Item = Action> + Clone) -> Changes {
+        let mut changes = Changes { factors: Vec::new(), margins: Vec::new() };
+        for (brand, &margin) in self.assumptions.margins.iter().enumerate() {
+            let all = Action::combined(actions.clone().filter(|action| action.brand == brand));
+            let lifts = [all.lift.appeal, all.lift.appeal + all.lift.loyalty];
+            changes.factors.push(lifts.map(|lift| lift.clamp(-100.0, 100.0).exp()));
+            changes.margins.push(all.margin(margin));
+        }
+        changes
+    }
+
     /// Hands `visit` each of `people` as they stand after `actions`.
-    pub fn walk(
+    pub fn walk(&self, actions: &[Action], people: impl Iterator<Item = (usize, f64)>, visit: impl FnMut(Standing)) {
+        let targeted = actions.iter().fold(0, |all, action| all | action.segment);
+        // Everyone in the same targeted segments sees the same changes.
+        let mut mixes: Vec<(u64, Rc<Changes>)> = Vec::new();
+        let changes_for = |person: usize| {
+            let mix = self.customers.people[person].segments & targeted;
+            if let Some((_, changes)) = mixes.iter().find(|(other, _)| *other == mix) {
+                return changes.clone();
+            }
+            let changes = Rc::new(self.changes(actions.iter().copied().filter(|action| action.reaches(mix))));
+            mixes.push((mix, changes.clone()));
+            changes
+        };
+        self.walk_each(changes_for, people, visit);
+    }
+
+    /// The same, where each respondent may have lifts of their own.
+    pub fn walk_each<C: Borrow<Changes>>(
         &self,
-        actions: &[Action],
+        mut changes_for: impl FnMut(usize) -> C,
         people: impl Iterator<Item = (usize, f64)>,
         mut visit: impl FnMut(Standing),
     ) {
         let brands = self.customers.brands;
         let (mut chain, mut schedules) = (Chain::new(brands), self.schedules[..brands].to_vec());
-        let targeted = actions.iter().fold(0, |all, action| all | action.segment);
-        // For each mix of targeted segments: the factors on each brand's pull and hold, and its margin.
-        let mut mixes: Vec<(u64, Vec<[f64; 2]>, Vec<f64>)> = Vec::new();
         for (person, customers) in people {
             let (customer, links) =
                 (&self.customers.people[person], &self.customers.links[person * brands..][..brands]);
-            let mix = mixes.iter().position(|(mix, ..)| *mix == customer.segments & targeted).unwrap_or_else(|| {
-                let on = |brand: usize| {
-                    Action::combined(
-                        actions
-                            .iter()
-                            .copied()
-                            .filter(|action| action.brand == brand && action.reaches(customer.segments)),
-                    )
-                };
-                let (factors, margins) = (0..brands)
-                    .map(|brand| (on(brand), self.assumptions.margins[brand]))
-                    .map(|(all, margin)| {
-                        (
-                            [all.lift.appeal, all.lift.appeal + all.lift.loyalty]
-                                .map(|lift| lift.clamp(-100.0, 100.0).exp()),
-                            all.margin(margin),
-                        )
-                    })
-                    .unzip();
-                mixes.push((customer.segments & targeted, factors, margins));
-                mixes.len() - 1
-            });
-            let (_, factors, margins) = &mixes[mix];
+            let changes = changes_for(person);
+            let Changes { factors, margins } = changes.borrow();
             chain.reset(|brand| {
                 [links[brand][0] * factors[brand][0], links[brand][1] * factors[brand][1], links[brand][2]]
             });

@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import puppeteer from "puppeteer-core";
 import * as lab from "./support.mjs";
 
 const dist = join(lab.root, "dist");
@@ -72,23 +71,16 @@ test("the site works offline after one visit, and offers an update", () =>
     assert.match(await page.title(), /^New /);
   }));
 
-test("Firefox runs both examples, hosted and from disk", async () => {
-  const host = await lab.serve();
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath: lab.program("firefox-esr") });
-  try {
-    for (const [index, [address, brand]] of [
-      [host.url, "Kestrel"],
-      [url, "Tuppence"],
-    ].entries()) {
-      const page = await browser.newPage();
-      await page.goto(address);
-      await page.waitForSelector(".question .primary");
-      await page.$$eval(".question .primary", (buttons, at) => buttons[at].click(), index);
-      await page.waitForSelector("main .exhibit svg", { timeout: 90_000 });
-      assert.match(await page.$eval("main", (main) => main.innerText), new RegExp(brand));
-    }
-  } finally {
-    await browser.close();
-    host.close();
-  }
-});
+test("a CSV needs no reader of other formats, and a workbook fetches it", lab.withReference, () =>
+  lab.visit(
+    async (page) => {
+      const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+      await lab.upload(page, "survey", lab.reference("cracker.csv"));
+      assert.doesNotMatch(String(await fetched()), /formats/);
+      await lab.press(page, "Open another").click();
+      await lab.upload(page, "survey", lab.reference("workbook.xlsx"));
+      assert.match(String(await fetched()), /formats/);
+    },
+    { serviceWorkers: "block" },
+  ),
+);

@@ -14,11 +14,11 @@ function watchWorkers() {
       super(url);
       window.workers.add(this);
     }
-    postMessage(message) {
-      // A request starts with its place in `Request`, where `Work` is the eighth.
-      const isJob = message.request?.[0] === 7;
+    postMessage(message, transfer) {
+      // A request starts with its place in `Request`, where `Work` is the first.
+      const isJob = message.request?.[0] === 0;
       if (isJob) window.pool.add(this);
-      if (!((window.holdsJobs && isJob) || (window.holdsAll && message.request))) super.postMessage(message);
+      if (!((window.holdsJobs && isJob) || (window.holdsAll && message.request))) super.postMessage(message, transfer);
     }
     terminate() {
       window.workers.delete(this);
@@ -79,6 +79,25 @@ test("a cancelled job resumes to the same result", () =>
       await lab.press(page, "Resume").click();
       await lab.settled(page);
       assert.equal(await lab.text(page), finished);
+    },
+    { before: watchWorkers },
+  ));
+
+test("a report whose background work was cancelled cannot be exported until it is resumed", () =>
+  lab.visit(
+    async (page) => {
+      await lab.example(page, "panel");
+      await page.evaluate(() => (window.holdsJobs = true));
+      await page.getByRole("link", { name: "Report" }).click();
+      await page.locator(".jobs").getByRole("button", { name: "Cancel" }).click();
+      assert.match(await lab.text(page), /Provisional/);
+      assert.doesNotMatch(await lab.text(page), /\+5\.6%/);
+      assert.ok(await lab.press(page, "PowerPoint deck").isDisabled());
+      await page.evaluate(() => (window.holdsJobs = false));
+      await lab.press(page, "Resume").click();
+      await lab.settled(page);
+      assert.doesNotMatch(await lab.text(page), /Provisional/);
+      assert.match(await lab.download(page, lab.press(page, "PowerPoint deck")), /pptx$/);
     },
     { before: watchWorkers },
   ));
@@ -220,12 +239,12 @@ test("a save to this device that a cancel interrupts is made again", () =>
       await lab.example(page, "survey");
       const before = await lab.text(page);
       await page.evaluate(() => (window.isSlow = true));
+      await page.getByLabel("Keep on this device").check();
+      await page.waitForFunction(() => window.delayed.length === 1);
       await page
         .getByLabel(/^Margin/)
         .first()
         .fill("50");
-      await page.getByLabel("Keep on this device").check();
-      await page.waitForFunction(() => window.delayed.length === 2);
       await page.locator(".waiting").getByRole("button", { name: "Cancel" }).click();
       await page.evaluate(() => window.release());
       await page.getByText("Kept", { exact: true }).waitFor();

@@ -18,7 +18,7 @@ for (const kind of ["survey", "panel"]) {
       await lab.example(page, kind);
       await lab.type(page, /^Margin/, "22");
       const before = await lab.text(page);
-      assert.ok(await warnsOnClosing(page));
+      assert.ok((await warnsOnClosing(page)) && (await page.getByText("Unsaved").isVisible()));
       const project = await lab.download(page, lab.press(page, "Save project"));
       assert.ok(!(await warnsOnClosing(page)));
       await page.reload();
@@ -53,11 +53,33 @@ test("kept work survives a reload and a second tab, until it is forgotten", () =
       assert.equal(await margin(tab), own);
     }
     await lab.press(other, "Open another").click();
+    other.once("dialog", (dialog) => dialog.dismiss());
+    await lab.press(other, "Forget everything").click();
+    assert.equal(await databases(page), 1);
+    other.once("dialog", (dialog) => dialog.accept());
     await lab.press(other, "Forget everything").click();
     await other.getByText("Nothing is kept").waitFor();
     assert.equal(await databases(page), 0);
     assert.ok(!(await page.getByLabel("Keep on this device").isChecked()));
   }));
+
+test("keeping asks for lasting storage, and a copy that another tab deletes is no longer said to be kept", () =>
+  lab.visit(
+    async (page, host) => {
+      await lab.example(page, "survey");
+      await page.getByLabel("Keep on this device").check();
+      await kept(page);
+      assert.ok(await page.evaluate(() => window.hasAsked));
+      const other = await page.context().newPage();
+      await other.goto(host.url);
+      await other.getByRole("button", { name: /Airline survey/ }).click();
+      await kept(other);
+      await page.getByLabel("Keep on this device").uncheck();
+      await other.getByText("Unsaved").waitFor();
+      assert.ok(!(await other.getByLabel("Keep on this device").isChecked()));
+    },
+    { before: () => (StorageManager.prototype.persist = async () => (window.hasAsked = true)) },
+  ));
 
 test("a save that fails is reported", () =>
   lab.visit(

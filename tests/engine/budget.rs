@@ -1,9 +1,9 @@
 //! The budget and the break-even shift, against brute force.
 
 use crate::support::*;
-use customer_equity::stats::curves::Monotone;
-use customer_equity::stats::random::Dice;
-use customer_equity::survey::allocation::Allocation;
+use customer_equity::internal::stats::curves::Monotone;
+use customer_equity::internal::stats::random::Dice;
+use customer_equity::internal::survey::allocation::Allocation;
 
 #[test]
 fn the_search_is_as_good_as_trying_every_split() {
@@ -69,7 +69,7 @@ fn a_split_is_worth_what_its_shifts_are_worth_together() {
         1e-9,
     );
     assert_near(budget.best.spent, 1000.0, 1e-6);
-    let net = |split: &customer_equity::survey::budget::Split| split.equity_change - split.spent;
+    let net = |split: &customer_equity::survey::Split| split.equity_change - split.spent;
     assert!(budget.frontier.iter().all(|split| net(split) <= net(&budget.optimum) + 1e-3));
     // Appeal that every brand gains moves nobody.
     assert_near(budget.rivalry[0].roi_if_matched.unwrap(), -1.0, 1e-9);
@@ -95,5 +95,39 @@ fn the_break_even_shift_gives_an_roi_of_zero() {
         let scaled = |scale: f64| json!({ "intervals": true, "initiatives": [{ "name": "A", "cost": cost, "marginChange": -0.001, "shifts": { "Cabin comfort": 0.2 * scale, "Trust": 0.1 * scale } }] });
         let scale = survey(&csv, scaled(1.0)).initiatives[0].risk.as_ref().unwrap().break_even_scale.unwrap();
         assert_near(survey(&csv, scaled(scale)).initiatives[0].roi.unwrap(), 0.0, 1e-8);
+    }
+}
+
+#[test]
+fn the_best_split_is_never_below_the_plan_whatever_the_curves_say() {
+    let csv = airline(100);
+    for seed in 0..40 {
+        let mut dice = Dice::new(seed);
+        let initiatives = ["Cabin comfort", "Loyalty programme", "Trust"].map(|driver| {
+            let mut own = planned(driver, 100.0 + 900.0 * dice.uniform(), driver, 0.05 + 0.4 * dice.uniform());
+            let judged = [1.0, 2.0, 3.0].map(|step| {
+                json!({ "spend": 300.0 * (step - 0.9 * dice.uniform()), "shift": 0.1 * (step - 0.9 * dice.uniform()) })
+            });
+            own["response"] = json!({ "judgements": judged });
+            own
+        });
+        let result = survey(&csv, json!({ "initiatives": initiatives, "budget": true }));
+        let budget = result.budget.unwrap();
+        assert!(budget.best.spent <= budget.planned.spent * (1.0 + 1e-9), "seed {seed}");
+        assert!(budget.best.equity_change >= budget.planned.equity_change - 1e-6, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_sensitivity_to_the_discount_rate_is_the_roi_at_those_rates() {
+    let initiative = json!({ "name": "A", "cost": 100, "laterCosts": [400, 400], "shifts": { "Cabin comfort": 0.2 } });
+    let at = |rate: f64| {
+        let settings = json!({ "intervals": true, "discountRate": rate, "initiatives": [initiative] });
+        survey(airline(100), settings).initiatives.remove(0)
+    };
+    let rows = at(0.1).risk.unwrap().sensitivities;
+    let row = rows.iter().find(|row| row.assumption.starts_with("Discount")).unwrap();
+    for (roi, rate) in row.roi.into_iter().zip([0.15, 0.05]) {
+        assert_near(roi, at(rate).roi.unwrap(), 1e-9);
     }
 }

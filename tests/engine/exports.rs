@@ -1,22 +1,17 @@
 //! Exhibits are whole, and users' text stays text wherever they go.
 
-use crate::desk::{Desk, unzipped};
 use crate::support::*;
+use crate::tab::{Tab, unzipped};
 use calamine::{Data, Reader};
-use customer_equity::export::{Document, Picture, text};
-use customer_equity::report::{Exhibit, Section, Theme, Topic};
-use customer_equity::session::{Export, Kind};
+use customer_equity::internal::export::{Document, Picture, text};
+use customer_equity::internal::lab::Event;
+use customer_equity::internal::project::Kind;
+use customer_equity::internal::report::{Exhibit, Section, Theme, Topic};
+use customer_equity::internal::session::Office;
 
 fn hostile() -> Vec<Section> {
-    let mut desk = Desk::file(
-        Kind::Survey,
-        "a.csv",
-        airline(150).replace("Norvik", "=1+1").replace("Kestrel", "<b>&").replace("Punctuality", "@SUM(A1)"),
-    )
-    .unwrap()
-    .0;
-    desk.settings.survey.initiatives = Desk::example(Kind::Survey).settings.survey.initiatives;
-    desk.show(Topic::Report).sections
+    let csv = airline(150).replace("Norvik", "=1+1").replace("Kestrel", "<b>&").replace("Punctuality", "@SUM(A1)");
+    Tab::file(Kind::Survey, "a.csv", csv).with_example_initiatives().show(Topic::Report).sections
 }
 
 fn document(sections: Vec<Section>) -> Box<Document> {
@@ -30,7 +25,7 @@ fn exhibits(sections: &[Section]) -> impl Iterator<Item = &Exhibit> {
 #[test]
 fn every_exhibit_has_its_finding_table_formula_and_source() {
     for kind in [Kind::Survey, Kind::Panel] {
-        let sections = Desk::example(kind).show(Topic::Report).sections;
+        let sections = Tab::example(kind).show(Topic::Report).sections;
         for exhibit in exhibits(&sections[..sections.len() - 1]) {
             let Exhibit { id, finding, table, method, .. } = exhibit;
             assert!(
@@ -52,7 +47,7 @@ fn every_exhibit_has_its_finding_table_formula_and_source() {
 #[test]
 fn the_workbook_has_real_numbers_native_charts_and_no_formula() {
     let sections = hostile();
-    let bytes = Desk::example(Kind::Survey).export(Export::Workbook(document(sections.clone())));
+    let bytes = Tab::new(1).download(Event::Write(Office::Workbook(document(sections.clone()))));
     let parts = unzipped(&bytes);
     assert_eq!(
         parts.iter().filter(|(name, _)| name.starts_with("xl/charts/chart")).count(),
@@ -73,7 +68,7 @@ fn the_deck_is_well_formed_and_keeps_markup_as_text() {
         .filter(|exhibit| exhibit.chart.is_some())
         .map(|_| Picture { png: Vec::new(), aspect: 2.0 })
         .collect();
-    let parts = unzipped(&Desk::example(Kind::Survey).export(Export::Deck(document(sections), pictures)));
+    let parts = unzipped(&Tab::new(1).download(Event::Write(Office::Deck(document(sections), pictures))));
     for (name, xml) in parts.iter().filter(|(name, _)| !name.ends_with(".png")) {
         let mut reader = quick_xml::Reader::from_str(xml);
         while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
@@ -95,7 +90,7 @@ fn copied_tables_and_drawn_charts_keep_text_as_text() {
         );
         #[cfg(feature = "charts")]
         for (chart, width) in exhibit.chart.iter().flat_map(|chart| [(chart, 300.0), (chart, 900.0)]) {
-            let drawing = customer_equity::chart::draw(chart, width, &Theme::default(), "$");
+            let drawing = customer_equity::internal::chart::draw(chart, width, &Theme::default(), "$");
             assert!(
                 !drawing.svg.contains("<b>") && !drawing.svg.contains("NaN") && !drawing.spots.is_empty(),
                 "{}",

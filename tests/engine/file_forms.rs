@@ -2,7 +2,7 @@
 
 use crate::shop::*;
 use crate::support::*;
-use customer_equity::export::archive;
+use customer_equity::internal::export::archive;
 use std::io::Write;
 
 fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
@@ -120,6 +120,6 @@ fn an_spss_column_is_known_by_its_name_as_well_as_its_label() {
     for (column, label) in table.columns.iter_mut().zip(["Who it was", "When they came in", "What the till rang up"]) {
         column.wording = label.into();
     }
-    let panel = customer_equity::input::panel::read(&table, None, &Default::default()).1.unwrap();
+    let panel = customer_equity::internal::input::panel::read(&table, None, &Default::default()).1.unwrap();
     assert_eq!(panel.buyers(), 260);
 }

@@ -1,7 +1,7 @@
 //! A marketing file's columns are what their values show them to be.
 
 use crate::support::*;
-use customer_equity::input::panel::{Panel, PanelMapping, read};
+use customer_equity::internal::input::panel::{Panel, PanelMapping, read};
 use customer_equity::problem::Result;
 
 /// A marketing file for Tuppence alone.

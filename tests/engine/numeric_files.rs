@@ -1,8 +1,8 @@
 //! Files of plain numbers, read for the fits that are set beside other programs'. The benchmarks use it too.
 
-use customer_equity::input::{Source, Table};
-use customer_equity::panel::household_model::brand_choice;
-use customer_equity::stats::mixed_logit::{MixedFit, MixedLogit, Observation};
+use customer_equity::internal::input::{Source, Table};
+use customer_equity::internal::panel::household_model::brand_choice;
+use customer_equity::internal::stats::mixed_logit::{MixedFit, MixedLogit, Observation};
 
 pub const TARIFF_TERMS: [&str; 6] = ["pf", "cl", "loc", "wk", "tod", "seas"];
 

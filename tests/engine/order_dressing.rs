@@ -2,9 +2,10 @@
 
 use crate::shop::*;
 use crate::support::*;
-use customer_equity::input::panel::{PanelMapping, read, stored};
-use customer_equity::panel::PanelAnalysis;
-use customer_equity::stats::random::Dice;
+use customer_equity::internal::analysis::{Analysis, Tables};
+use customer_equity::internal::input::panel::{PanelMapping, read, stored};
+use customer_equity::internal::panel::analysis::PanelAnalysis;
+use customer_equity::internal::stats::random::Dice;
 
 /// Its columns start with order, customer, date, quantity and unit price.
 type Dressing = fn(&mut Sheet, &mut Dice);
@@ -122,14 +123,14 @@ fn a_dressed_log_never_changes_its_figures_silently() {
             mapping =
                 questions.first().unwrap_or_else(|| panic!("seed {seed}: {worn:?} asks nothing")).answers[0].1.clone();
         }
-        let (reading, panel) = read(&table, None, &mapping);
+        let (reading, panel) = PanelAnalysis::read(Tables { data: &table, marketing: None }, &mapping);
         let (saved, saved_mapping) = stored(&table, &reading.mapping, false)
             .unwrap_or_else(|refusal| panic!("seed {seed}: {worn:?}: {refusal}"));
-        let (reopened, saved_panel) = read(&saved, None, &saved_mapping);
+        let (reopened, saved_panel) = PanelAnalysis::read(Tables { data: &saved, marketing: None }, &saved_mapping);
         let clean = twin(&orders, Order::total);
         for panel in [panel, saved_panel] {
-            let panel = panel.unwrap_or_else(|refusal| panic!("seed {seed}: {worn:?}: {refusal}"));
-            let result = PanelAnalysis::new(panel).result(&Default::default(), false, &mut Default::default()).unwrap();
+            let mut panel = panel.unwrap_or_else(|refusal| panic!("seed {seed}: {worn:?}: {refusal}"));
+            let result = panel.fit(&Default::default()).unwrap();
             assert!(
                 is_same(&result, &clean),
                 "seed {seed}: {worn:?}: {:?} {:?}",

@@ -349,7 +349,7 @@ fn a_wild_price_or_a_missing_amount_is_asked_for() {
 fn the_real_logs_ask_nothing() {
     for name in ["beer", "cdnow", "fuel", "gifts", "giftware", "grocery", "supermarket"] {
         let Some(log) = reference(&format!("../backtests/{name}.csv.gz")) else { return };
-        let (reading, panel) = customer_equity::input::panel::read(&table(log), None, &Default::default());
+        let (reading, panel) = customer_equity::internal::input::panel::read(&table(log), None, &Default::default());
         assert!(panel.is_ok() && reading.cautions.is_empty(), "{name}");
     }
 }

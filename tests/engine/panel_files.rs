@@ -193,8 +193,11 @@ fn a_workbook_is_searched_for_its_data() {
 #[test]
 fn input_past_a_limit_is_refused() {
     assert_refused(try_panel("1\n".repeat(6_000_002), json!({})), &["limit of 6,000,000 rows"]);
-    let mut bomb =
-        customer_equity::export::archive([("xl/worksheets/sheet1.xml".to_string(), vec![b' '; 1_000].into())]).unwrap();
+    let mut bomb = customer_equity::internal::export::archive([(
+        "xl/worksheets/sheet1.xml".to_string(),
+        vec![b' '; 1_000].into(),
+    )])
+    .unwrap();
     // The central directory's entry says how large the part unpacks.
     let entry = bomb.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     bomb[entry + 24..entry + 28].copy_from_slice(&4_000_000_000_u32.to_le_bytes());

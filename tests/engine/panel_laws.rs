@@ -1,11 +1,11 @@
 //! What must hold of any panel analysis.
 
 use crate::support::*;
-use customer_equity::panel::household_model::{FitHouseholds, Shelves};
-use customer_equity::panel::promotion::LastingEffect;
-use customer_equity::panel::trend::Direction;
+use customer_equity::internal::panel::household_model::{FitHouseholds, Shelves};
+use customer_equity::internal::simulate::PanelMarket;
+use customer_equity::panel::Direction;
+use customer_equity::panel::LastingEffect;
 use customer_equity::panel::{PanelBrand, PanelResult};
-use customer_equity::simulate::PanelMarket;
 
 #[track_caller]
 pub fn assert_same(a: &PanelResult, b: &PanelResult) {

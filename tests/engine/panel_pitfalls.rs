@@ -1,12 +1,12 @@
 //! What has gone wrong for users of other customer-base and time-series tools.
 
 use crate::support::*;
-use customer_equity::panel::quantity::{GammaGamma, Spender};
-use customer_equity::panel::timing::{TimingModel, Unfit};
-use customer_equity::simulate::PanelMarket;
-use customer_equity::stats::adf;
-use customer_equity::stats::random::Dice;
-use customer_equity::stats::var::{System, Var};
+use customer_equity::internal::panel::quantity::{GammaGamma, Spender};
+use customer_equity::internal::panel::timing::{TimingModel, Unfit};
+use customer_equity::internal::simulate::PanelMarket;
+use customer_equity::internal::stats::adf;
+use customer_equity::internal::stats::random::Dice;
+use customer_equity::internal::stats::var::{System, Var};
 
 /// Forty households that each buy two units, for 5, in every one of 30 weeks.
 fn clockwork() -> String {
@@ -170,7 +170,7 @@ fn the_seeded_bootstrap_repeats_and_covers() {
         let (system, mut dice) = (autoregression(seed, 0.4), Dice::new(seed + 1000));
         let var = Var::new(&system, 1);
         let fitted = var.fit().unwrap();
-        customer_equity::stats::interval(
+        customer_equity::internal::stats::interval(
             (0..200).map(|_| var.resample(&fitted, |rows| dice.below(rows)).unwrap().responses(1)[1][1]),
         )
         .unwrap()

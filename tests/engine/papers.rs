@@ -1,12 +1,12 @@
 //! Values printed in the papers.
 
 use crate::support::*;
-use customer_equity::panel::ledger::History;
-use customer_equity::panel::quantity::{GammaGamma, Spender};
-use customer_equity::panel::timing::{Fitter, Timing, TimingModel, Window};
-use customer_equity::stats::random::Dice;
-use customer_equity::stats::varimax::varimax;
-use customer_equity::survey::initiative::roi;
+use customer_equity::internal::panel::ledger::History;
+use customer_equity::internal::panel::quantity::{GammaGamma, Spender};
+use customer_equity::internal::panel::timing::{Fitter, Timing, TimingModel, Window};
+use customer_equity::internal::stats::random::Dice;
+use customer_equity::internal::stats::varimax::varimax;
+use customer_equity::internal::survey::initiative::roi;
 use nalgebra::DMatrix;
 
 /// Rust, Lemon & Zeithaml's Table 2, in thousandths.
@@ -57,8 +57,8 @@ fn table_5_follows_from_equation_8() {
 #[test]
 fn the_donations_fit() {
     let Some(file) = reference("donations.csv") else { return };
-    let (snapshot, ticks) = histories(&read_panel(file, json!({})), TimingModel::BgBb, 7);
-    let fit = Fitter::new(TimingModel::BgBb, ticks).fit(&snapshot).unwrap();
+    let (snapshot, clock) = histories(&read_panel(file, json!({})), TimingModel::BgBb, 7);
+    let fit = Fitter::new(TimingModel::BgBb, &clock).fit(&snapshot).unwrap();
     fit.parameters()
         .into_iter()
         .zip([1.204, 0.750, 0.657, 2.783])
@@ -69,7 +69,7 @@ fn the_donations_fit() {
 #[test]
 fn the_donor_who_gave_every_year() {
     let donor = History { repeats: 6, last: 6, observed: 6, households: 1.0, quantity: 1.0 };
-    let model = Timing::with_parameters(TimingModel::BgBb, [1.204, 0.750, 0.657, 2.783], 1.0, &[donor]);
+    let model = Timing::with_parameters(TimingModel::BgBb, &[1.204, 0.750, 0.657, 2.783], 1.0, &[donor]);
     let outlook = model.forecast(6, Window::new(0.1, None, 1.0)).of(&donor);
     assert_near(outlook.active, 0.93, 0.005);
     assert_near(outlook.purchases, 5.91, 0.005);

@@ -2,12 +2,12 @@
 
 use crate::numeric_files::{TARIFF_TERMS, rows, tariff_choices};
 use crate::support::*;
-use customer_equity::input::Table;
-use customer_equity::panel::household_model::brand_choice;
-use customer_equity::stats::pca::Pca;
-use customer_equity::stats::probit::Probit;
-use customer_equity::stats::var::{System, Var};
-use customer_equity::stats::{adf, varimax::varimax};
+use customer_equity::internal::input::Table;
+use customer_equity::internal::panel::household_model::brand_choice;
+use customer_equity::internal::stats::pca::Pca;
+use customer_equity::internal::stats::probit::Probit;
+use customer_equity::internal::stats::var::{System, Var};
+use customer_equity::internal::stats::{adf, varimax::varimax};
 
 fn expected(path: &[&str]) -> Option<Value> {
     let all: Value = serde_json::from_slice(&reference("choices/reference-values.json")?).unwrap();

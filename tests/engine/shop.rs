@@ -2,9 +2,9 @@
 
 use crate::support::*;
 use chrono::NaiveDate;
-use customer_equity::input::panel::{PanelMapping, PanelReading, read};
+use customer_equity::internal::input::panel::{PanelMapping, PanelReading, read};
+use customer_equity::internal::stats::random::Dice;
 use customer_equity::panel::PanelResult;
-use customer_equity::stats::random::Dice;
 
 #[derive(Clone)]
 pub struct Order {

@@ -1,8 +1,8 @@
 //! What people read in each example's report. A snapshot only detects change: `INSTA_UPDATE=always` accepts one.
 
-use crate::desk::Desk;
-use customer_equity::report::{Section, Topic};
-use customer_equity::session::Kind;
+use crate::tab::Tab;
+use customer_equity::internal::project::Kind;
+use customer_equity::internal::report::{Section, Topic};
 
 fn as_text(sections: &[Section]) -> String {
     let mut lines = Vec::new();
@@ -24,10 +24,10 @@ fn as_text(sections: &[Section]) -> String {
 
 #[test]
 fn the_survey_example() {
-    insta::assert_snapshot!(as_text(&Desk::example(Kind::Survey).show(Topic::Report).sections));
+    insta::assert_snapshot!(as_text(&Tab::example(Kind::Survey).show(Topic::Report).sections));
 }
 
 #[test]
 fn the_panel_example() {
-    insta::assert_snapshot!(as_text(&Desk::example(Kind::Panel).show(Topic::Report).sections));
+    insta::assert_snapshot!(as_text(&Tab::example(Kind::Panel).show(Topic::Report).sections));
 }

@@ -1,14 +1,14 @@
 //! Shorthand for the tests.
 
 pub use crate::numeric_files::{column, table};
-use customer_equity::input::{self, Panel, Source};
+use customer_equity::internal::input::{self, Panel, Source};
+use customer_equity::internal::panel::brand::Buyers;
+use customer_equity::internal::panel::ledger::Snapshot;
+use customer_equity::internal::panel::quantity::Basis;
+use customer_equity::internal::panel::timing::{Clock, TimingModel};
+use customer_equity::internal::simulate::{PanelMarket, SurveyMarket};
 use customer_equity::panel::PanelResult;
-use customer_equity::panel::brand::Buyers;
-use customer_equity::panel::ledger::Snapshot;
-use customer_equity::panel::quantity::Basis;
-use customer_equity::panel::timing::TimingModel;
 use customer_equity::problem::Result;
-use customer_equity::simulate::{PanelMarket, SurveyMarket};
 use customer_equity::survey::SurveyResult;
 use customer_equity::{Analyzed, analyze_panel, analyze_survey};
 pub use serde_json::{Value, json};
@@ -58,9 +58,9 @@ pub fn read_panel(bytes: impl AsRef<[u8]>, mapping: Value) -> Panel {
 }
 
 /// The largest brand's histories at the end of a period, on the clock that `model` counts by.
-pub fn histories(panel: &Panel, model: TimingModel, periods: usize) -> (Snapshot, f64) {
+pub fn histories(panel: &Panel, model: TimingModel, periods: usize) -> (Snapshot, std::sync::Arc<Clock>) {
     let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model, Basis::Quantity);
-    (buyers.ledger().replay(None).until(buyers.ends[periods - 1]).clone(), buyers.ticks_per_period)
+    (buyers.ledger().replay(None).until(buyers.clock.ends[periods - 1]).clone(), buyers.clock.clone())
 }
 
 pub fn airline(respondents: usize) -> String {

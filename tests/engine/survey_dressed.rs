@@ -2,8 +2,8 @@
 
 use crate::survey_privacy::assert_stores_alike;
 use crate::survey_sheet::*;
-use customer_equity::input::survey::read;
-use customer_equity::stats::random::Dice;
+use customer_equity::internal::input::survey::read;
+use customer_equity::internal::stats::random::Dice;
 
 const RIGHT_ANSWERS: [&str; 5] =
     ["It means no answer", "Put them all on 1 to 5", "Leave them out", "AO01 is", "1 is best"];

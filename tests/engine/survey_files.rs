@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use crate::survey_laws::assert_same;
-use customer_equity::input::survey::{SurveyRole, read};
+use customer_equity::internal::input::survey::{SurveyRole, read};
 
 const BRANDS: [&str; 4] = ["Norvik", "Kestrel", "Skylark", "Lumen"];
 const AGREEMENT: [&str; 5] = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"];
@@ -153,10 +153,10 @@ fn age_and_ids_are_not_drivers() {
 
 #[test]
 fn trackers_that_lack_something() {
-    let csv = customer_equity::simulate::SurveyMarket {
+    let csv = customer_equity::internal::simulate::SurveyMarket {
         respondents: 300,
         states_intentions: false,
-        ..customer_equity::simulate::SurveyMarket::airline(1)
+        ..customer_equity::internal::simulate::SurveyMarket::airline(1)
     }
     .csv();
     assert_same(
@@ -213,7 +213,7 @@ fn a_returned_mapping_reads_the_next_wave_whatever_its_column_order() {
 #[test]
 fn the_template_is_read_once_it_is_filled() {
     let names = |names: &[&str]| names.iter().map(|name| name.to_string()).collect::<Vec<_>>();
-    let template = String::from_utf8(customer_equity::export::templates::survey(
+    let template = String::from_utf8(customer_equity::internal::export::templates::survey(
         &names(&BRANDS),
         &names(&["=1+1"]),
         &names(&["Trust"]),

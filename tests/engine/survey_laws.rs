@@ -1,7 +1,7 @@
 //! What must hold of any survey analysis, and what trips up other logit programs.
 
 use crate::support::*;
-use customer_equity::simulate::SurveyMarket;
+use customer_equity::internal::simulate::SurveyMarket;
 use customer_equity::survey::SurveyResult;
 
 fn initiative(shift: f64) -> Value {
@@ -105,7 +105,7 @@ fn calibrated_intentions_average_to_the_market_shares() {
 #[test]
 fn a_partial_follow_up_undoes_overclaiming() {
     // Half are followed up and buy as they said; all overstate Kestrel threefold.
-    let mut dice = customer_equity::stats::random::Dice::new(1);
+    let mut dice = customer_equity::internal::stats::random::Dice::new(1);
     let csv = edited(&airline(6_000), |row, cells| {
         let stated: Vec<f64> = cells[5..9].iter().map(|cell| cell.parse().unwrap_or(0.0)).collect();
         cells.push(

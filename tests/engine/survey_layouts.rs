@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use crate::survey_sheet::*;
-use customer_equity::input::survey::{SurveyRole, read};
+use customer_equity::internal::input::survey::{SurveyRole, read};
 
 /// A survey whose ratings are ticks.
 fn ticked(brands: [&'static str; 4]) -> Sheet {
@@ -152,10 +152,10 @@ fn coded_headers_are_assigned_by_their_pattern() {
 #[test]
 fn a_coded_grid_takes_a_role_as_one_question() {
     let (reading, _) = read(&coded_headers().table(), &Default::default());
-    let question = reading.outline().into_iter().find(|question| question.title == "X6").unwrap();
-    let mapping = reading.with_role(&question, Some(SurveyRole::Rating));
-    let rated = mapping
-        .with_role(SurveyRole::Rating)
+    let question = reading.outline(&[]).into_iter().find(|question| question.title == "X6").unwrap();
+    let rated = reading
+        .entries_as(&question, SurveyRole::Rating)
+        .into_iter()
         .map(|own| format!("{} {}", own.driver_name(), own.brand.as_ref().unwrap()));
     assert_eq!(rated.collect::<Vec<_>>(), ["X6 Brand 1", "X6 Brand 2", "X6 Brand 3", "X6 Brand 4"]);
 }

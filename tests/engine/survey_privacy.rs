@@ -1,12 +1,12 @@
 //! Ids show on screen and in the respondent list; reports and projects hold serial numbers and nobody's own words.
 
-use crate::desk::Desk;
 use crate::support::*;
 use crate::survey_sheet::*;
-use customer_equity::input::Table;
-use customer_equity::input::survey::{SurveyMapping, read, stored};
-use customer_equity::report::Topic;
-use customer_equity::session::{Export, Kind};
+use crate::tab::Tab;
+use customer_equity::internal::input::Table;
+use customer_equity::internal::input::survey::{SurveyMapping, read, stored};
+use customer_equity::internal::project::Kind;
+use customer_equity::internal::report::Topic;
 
 /// A survey with "secret" wherever a person could be named.
 fn personal(seed: u32) -> Sheet {
@@ -95,11 +95,11 @@ fn a_row_for_each_brand_keeps_one_serial_for_each_respondent() {
 fn ids_show_on_screen_and_in_the_list_but_not_in_the_report() {
     let mut sheet = personal(1);
     sheet.change("last_brand", |_, cell| cell.replace("Secret corner shop", "Birch"));
-    let mut desk = Desk::file(Kind::Survey, "a.csv", sheet.csv()).unwrap().0;
-    assert!(format!("{:?}", desk.show(Topic::Equity).sections).contains("Respondent secret3@example.org spends"));
-    let report = format!("{:?}", desk.show(Topic::Report).sections).to_lowercase();
+    let mut tab = Tab::file(Kind::Survey, "a.csv", sheet.csv());
+    assert!(format!("{:?}", tab.show(Topic::Equity).sections).contains("Respondent secret3@example.org spends"));
+    let report = format!("{:?}", tab.show(Topic::Report).sections).to_lowercase();
     assert!(report.contains("respondent 1 spends") && !report.contains("secret"));
-    let list = String::from_utf8(desk.export(Export::People(Box::default(), Default::default()))).unwrap();
+    let list = tab.people();
     assert!(list.contains("secret4@example.org,2,"), "{}", &list[..400]);
     assert_eq!(survey(sheet.csv(), json!({ "customers": true })).customers[0].name, "secret3@example.org");
 }

@@ -1,9 +1,9 @@
 //! A small simulated survey as columns that a test can rewrite, and a user who answers its questions.
 
 use crate::support::*;
-use customer_equity::input::survey::{SurveyMapping, SurveyReading, read};
-use customer_equity::input::{Survey, Table};
-use customer_equity::stats::random::Dice;
+use customer_equity::internal::input::survey::{SurveyMapping, SurveyReading, read};
+use customer_equity::internal::input::{Survey, Table};
+use customer_equity::internal::stats::random::Dice;
 
 pub const BRANDS: [&str; 4] = ["Alder", "Birch", "Cedar", "Dogwood"];
 pub const DRIVERS: [&str; 3] = ["Quality", "Price", "Service"];

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use crate::survey_sheet::*;
-use customer_equity::input::survey::read;
+use customer_equity::internal::input::survey::read;
 
 const SIX_POINTS: [&str; 6] = [
     "Extremely dissatisfied",

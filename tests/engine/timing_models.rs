@@ -1,9 +1,9 @@
 //! The three timing models against their textbook formulas, worked out the slow way.
 
 use crate::support::*;
-use customer_equity::panel::ledger::History;
-use customer_equity::panel::timing::{Outlook, Timing, TimingModel, Window};
-use customer_equity::stats::random::Dice;
+use customer_equity::internal::panel::ledger::History;
+use customer_equity::internal::panel::timing::{Outlook, Timing, TimingModel, Window};
+use customer_equity::internal::stats::random::Dice;
 use special::Beta;
 
 fn history(repeats: u32, last: u32, observed: u32) -> History {
@@ -11,7 +11,7 @@ fn history(repeats: u32, last: u32, observed: u32) -> History {
 }
 
 fn outlook(model: TimingModel, parameters: [f64; 4], history: History, window: Window) -> (f64, Outlook) {
-    let timing = Timing::with_parameters(model, parameters, 1.0, &[history]);
+    let timing = Timing::with_parameters(model, &parameters, 1.0, &[history]);
     (timing.log_likelihood, timing.forecast(history.observed, window).of(&history))
 }
 
@@ -112,7 +112,7 @@ fn heavy_buyers_stay_finite() {
         // In days: 221 purchases with the last after 103.43 of 103.57 weeks, 170 with no silence, and 300 long ago.
         for own in [history(221, 724, 725), history(170, 725, 725), history(300, 310, 3_600)] {
             let timing =
-                Timing::with_parameters(model, parameters, if model == TimingModel::BgBb { 1.0 } else { 7.0 }, &[own]);
+                Timing::with_parameters(model, &parameters, if model == TimingModel::BgBb { 1.0 } else { 7.0 }, &[own]);
             let outlook = timing.forecast(own.observed, Window::new(0.1, None, 52.0)).of(&own);
             assert!(timing.log_likelihood.is_finite() && outlook.purchases.is_finite(), "{model:?} {own:?}");
             assert_eq!(outlook.active > 0.9, own.observed < 1_000, "{model:?} {own:?}");

@@ -1,12 +1,18 @@
-//! What `www/boot.js`, `www/files.js` and `www/storage.js` do for the page.
+//! What the scripts in `www` do for the page.
 
 use wasm_bindgen::prelude::*;
-use web_sys::{File, Worker};
+use web_sys::{Blob, File};
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = startWorker)]
-    pub fn start_worker() -> Worker;
+    pub fn start_worker(id: u32, program: &str, on_reply: &JsValue, on_death: &JsValue);
+
+    #[wasm_bindgen(js_name = sendToWorker)]
+    pub fn send_to_worker(id: u32, request: js_sys::Uint8Array, file: Option<Blob>);
+
+    #[wasm_bindgen(js_name = stopWorker)]
+    pub fn stop_worker(id: u32);
 
     #[wasm_bindgen(js_name = onUpdate)]
     pub fn on_update(offer: &JsValue);
@@ -39,38 +45,56 @@ extern "C" {
     #[wasm_bindgen(js_name = canKeep)]
     pub fn can_keep() -> bool;
 
-    /// There is no `project` if only the settings have changed.
-    #[wasm_bindgen(catch, js_name = keepWork)]
-    pub async fn keep_work(name: &str, project: Option<File>, settings: &File) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = tabId)]
+    pub fn tab_id() -> String;
+
+    /// These four start at once, and run in the order in which they are called.
+    #[wasm_bindgen(js_name = claimSlot)]
+    pub fn claim_slot(slot: &str) -> js_sys::Promise;
+
+    #[wasm_bindgen(js_name = storeWork)]
+    pub fn store_work(slot: &str, name: &str, work: Option<Blob>, project: Option<Blob>) -> js_sys::Promise;
+
+    #[wasm_bindgen(js_name = releaseSlot)]
+    pub fn release_slot();
+
+    #[wasm_bindgen(js_name = deleteSlot)]
+    pub fn delete_slot(slot: &str) -> js_sys::Promise;
 
     /// Gives `{ id, name, savedAt }` for each analysis kept.
     #[wasm_bindgen(catch, js_name = listKept)]
     pub async fn list_kept() -> Result<JsValue, JsValue>;
 
-    /// Gives the files of the analysis with that id, or with none of the one that this tab was keeping.
+    /// Gives a `KeptCopy` of that slot, or with none of the one that this tab was keeping.
     #[wasm_bindgen(catch, js_name = loadKept)]
-    pub async fn load_kept(id: Option<String>) -> Result<JsValue, JsValue>;
+    pub async fn load_kept(slot: Option<String>) -> Result<JsValue, JsValue>;
 
-    /// Lets go of this tab's analysis, and deletes it if asked.
-    #[wasm_bindgen(catch, js_name = stopKeeping)]
-    pub async fn stop_keeping(deletes: bool) -> Result<(), JsValue>;
+    pub type KeptCopy;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn slot(this: &KeptCopy) -> String;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn project(this: &KeptCopy) -> Blob;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn work(this: &KeptCopy) -> Vec<u8>;
 
     #[wasm_bindgen(catch, js_name = forgetKept)]
     pub async fn forget_kept() -> Result<(), JsValue>;
 
-    #[wasm_bindgen(js_name = onForgotten)]
-    pub fn on_forgotten(notify: &JsValue);
+    #[wasm_bindgen(js_name = onRemoved)]
+    pub fn on_removed(notify: &JsValue);
 }
 
-pub fn files_of(list: Option<web_sys::FileList>) -> Vec<File> {
-    list.map(|list| (0..list.length()).filter_map(|index| list.get(index)).collect()).unwrap_or_default()
+pub fn first_file(list: Option<web_sys::FileList>) -> Option<File> {
+    list?.get(0)
 }
 
 pub fn text_file(name: &str, text: &str) -> Option<File> {
     File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), name).ok()
 }
 
-/// A function that JavaScript keeps for the life of the page.
-pub fn callback(call: impl Fn() + 'static) -> JsValue {
-    Closure::<dyn Fn()>::new(call).into_js_value()
+pub fn confirm(question: &str) -> bool {
+    leptos::prelude::window().confirm_with_message(question).unwrap_or(false)
 }

@@ -3,7 +3,6 @@
 use super::number::{self, DecimalMark};
 use super::{date, scale};
 use crate::input::words::{is_any, mentions, plain};
-use crate::order::Order;
 use chrono::Datelike;
 use serde::{Deserialize, Serialize};
 
@@ -128,7 +127,7 @@ pub fn undated(labels: &[&str]) -> Vec<String> {
         }
     }
     // Those with one reading go first, and narrow down the rest.
-    dates.order_by_key(|(_, readings)| (readings.len(), readings.first().map(|[_, high]| *high as u32)));
+    dates.sort_by_cached_key(|(_, readings)| (readings.len(), readings.first().map(|[_, high]| *high as u32)));
     let mut undated: Vec<String> = labels.iter().map(|label| label.to_string()).collect();
     for (index, readings) in dates {
         let fits = |own: &[f64; 2]| taken.iter().all(|other| own == other || own[0] >= other[1] || own[1] <= other[0]);

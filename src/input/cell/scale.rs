@@ -1,7 +1,6 @@
 //! Rating scales in words: Likert wording, yes and no, and labels that carry their number.
 
 use crate::input::words::{is_any, plain};
-use crate::order::Order;
 
 /// Pairs of opposite words, from which a two-sided scale is built: "very dissatisfied" to "very satisfied".
 const POLES: [(&str, &str); 14] = [
@@ -145,7 +144,7 @@ fn two_sided(words: &[String]) -> Vec<Option<f64>> {
     let leans: Vec<Option<i32>> = exact.iter().map(|lean| lean.map(rounded)).collect();
     let mut strengths: Vec<i32> =
         leans.iter().flatten().map(|lean| lean.abs()).filter(|&strength| strength > 0).collect();
-    strengths.order_by(Ord::cmp);
+    strengths.sort_by(Ord::cmp);
     strengths.dedup();
     let (side, has_middle) = (strengths.len() as i32, leans.contains(&Some(0)));
     let point = |lean: i32| {

@@ -4,7 +4,6 @@ use super::aligned::Layout;
 use super::grid::GridBuilder;
 use super::{Location, Table, not_a_table};
 use crate::input::limits;
-use crate::order::Order;
 use crate::problem::{Problem, Result};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use std::borrow::Cow;
@@ -61,7 +60,7 @@ fn separator(sample: &[u8]) -> u8 {
     let evenness = |separator: u8| {
         let records = reader(sample, separator).into_byte_records().flatten().take(100);
         let mut widths: Vec<usize> = records.map(|record| record.len()).filter(|&width| width > 1).collect();
-        widths.order_by(Ord::cmp);
+        widths.sort_by(Ord::cmp);
         let usual = widths.get(widths.len() / 2).map_or(0.0, |&width| width as f64);
         let agreement = widths.iter().map(|&width| usual.min(width as f64) / usual.max(width as f64));
         agreement.sum::<f64>() * usual.powf(0.25)

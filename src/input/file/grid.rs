@@ -3,10 +3,11 @@
 use crate::input::limits;
 use crate::problem::Result;
 use hashbrown::HashTable;
+use serde::{Deserialize, Serialize};
 use std::hash::BuildHasher;
 
 /// One column. Code 0 is the blank cell.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Cells {
     pub codes: Vec<u32>,
     texts: String,

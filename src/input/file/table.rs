@@ -6,9 +6,10 @@ use super::header::{self, Heading};
 use crate::input::cell::number::DecimalMark;
 use crate::input::words::{self, counted};
 use crate::problem::{Problem, Refusal, Result, listed, quoted, refuse};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Table {
     pub file: String,
     pub sheets: Vec<String>,
@@ -32,6 +33,7 @@ pub struct Table {
     pub weight: Option<String>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
     /// The question as it was asked, or else the name.

@@ -6,7 +6,6 @@ use crate::input::file::Column;
 use crate::input::limits;
 use crate::input::reading::BrandAnswer;
 use crate::input::words::key;
-use crate::order::Order;
 use crate::problem::Result;
 use std::collections::BTreeMap;
 
@@ -27,7 +26,7 @@ pub fn brands(
     let mut codes: Vec<usize> = (0..lines.len()).filter(|&code| lines[code] > 0).collect();
     limits::PANEL_BRANDS.check(codes.len() / 4)?;
     // The commonest spelling names the brand.
-    codes.order_by_key(|&code| (std::cmp::Reverse(lines[code]), column.cells.text(code as u32)));
+    codes.sort_by_cached_key(|&code| (std::cmp::Reverse(lines[code]), column.cells.text(code as u32)));
     let renamed: BTreeMap<String, Option<String>> =
         reading.mapping.brands.iter().map(|(text, brand)| (brand_key(text), brand.clone())).collect();
     let (mut names, mut known, mut brand_of) = (Vec::<String>::new(), BTreeMap::new(), vec![None; lines.len()]);

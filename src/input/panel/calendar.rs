@@ -8,9 +8,10 @@ use crate::input::limits;
 use crate::input::words::counted;
 use crate::problem::{Result, refuse};
 use chrono::{Datelike, NaiveDate};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calendar {
     /// Each period's number, or its first day.
     pub labels: Vec<String>,

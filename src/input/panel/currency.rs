@@ -6,7 +6,6 @@ use crate::input::cell::{is_missing, number};
 use crate::input::file::Column;
 use crate::input::reading::{Excerpt, share_of_answers};
 use crate::input::words::{counted, is_any, key};
-use crate::order::Order;
 use crate::problem::{Problem, Result, listed, quoted, refuse};
 use std::borrow::Cow;
 
@@ -49,7 +48,7 @@ impl<'a> Currencies<'a> {
             lines[place] += 1;
         }
         let mut used: Vec<usize> = (0..lines.len()).filter(|&place| lines[place] > 0).collect();
-        used.order_by_key(|&place| (std::cmp::Reverse(lines[place]), &self.names[place]));
+        used.sort_by_cached_key(|&place| (std::cmp::Reverse(lines[place]), &self.names[place]));
         let Some(&commonest) = used.first() else { return Ok(None) };
         let given = std::mem::take(&mut reading.mapping.rates);
         reading.mapping.rates = given.into_iter().map(|(name, rate)| (number::currency_code(&name), rate)).collect();

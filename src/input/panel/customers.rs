@@ -6,7 +6,6 @@ use super::{Doubt, PanelReading, PanelRole as Role};
 use crate::input::cell::is_missing;
 use crate::input::file::Column;
 use crate::input::words::{counted, is_any, plain};
-use crate::order::Order;
 use crate::problem::{Problem, Result, quoted};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -191,7 +190,7 @@ impl<'a> Ids<'a> {
             numbers[id as usize] = id;
         }
         let mut used: Vec<usize> = (1..numbers.len()).filter(|&id| numbers[id] != 0).collect();
-        used.order_by_key(|&id| &self.spellings[id - 1].0);
+        used.sort_by_cached_key(|&id| &self.spellings[id - 1].0);
         for (&id, number) in used.iter().zip(1..) {
             numbers[id] = number;
         }

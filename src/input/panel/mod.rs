@@ -22,11 +22,14 @@ mod sales;
 mod status;
 mod stored;
 mod times;
+mod wave;
 
+pub use brands::brand_key;
 pub use calendar::Calendar;
 pub use mapping::{Doubt, PanelColumn, PanelMapping, PanelRole};
 pub use purchases::Households;
 pub use stored::{stored, stored_marketing};
+pub use wave::carry_over;
 
 use super::Table;
 use super::reading::Reading;

@@ -3,7 +3,6 @@
 use super::{PanelMapping, PanelRole as Role, ids};
 use crate::input::cell::number::{self, DecimalMark};
 use crate::input::file::{Column, Table};
-use crate::order::Order;
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
@@ -99,7 +98,7 @@ impl<'a> Orders<'a> {
         let is_sampled = |&row: &usize| self.customers[row] != 0 && (self.customers[row] - 1).is_multiple_of(stride);
         let mut keyed: Vec<(OrderKey, usize)> =
             rows.filter(is_sampled).take(4 * SAMPLE).map(|row| (self.key(row), row)).collect();
-        keyed.order_by(Ord::cmp);
+        keyed.sort_by(Ord::cmp);
         keyed.chunk_by(|a, b| a.0 == b.0).map(|order| order.iter().map(|&(_, row)| row).collect()).collect()
     }
 

@@ -4,7 +4,6 @@ use super::customers::{Customers, serial};
 use super::lines::{Line, Lines};
 use super::{Brand, Panel, PanelReading, PanelRole as Role, Purchase};
 use crate::input::words::counted;
-use crate::order::Order;
 use crate::problem::{Result, refuse};
 use crate::stats::weighted_mean;
 use std::sync::Arc;
@@ -46,7 +45,7 @@ pub fn panel(lines: Lines, reading: &mut PanelReading) -> Result<Panel> {
     let mut brands: Vec<Brand> =
         by_brand.map(|own| merger.brand(own)).filter(|brand| !brand.purchases.is_empty()).collect();
     let revenue = |brand: &Brand| brand.revenue.iter().map(|(_, revenue)| revenue).sum::<f64>();
-    brands.order_by_key(|brand| (std::cmp::Reverse((revenue(brand) * 1e4).round() as i128), brand.name.clone()));
+    brands.sort_by_cached_key(|brand| (std::cmp::Reverse((revenue(brand) * 1e4).round() as i128), brand.name.clone()));
     merger.report(reading);
     brands.iter_mut().for_each(|brand| Arc::make_mut(&mut brand.days).sort_by_key(|day| day.tick));
     if brands.is_empty() || lines.calendar.periods() < 3 {

@@ -5,7 +5,6 @@ use super::{SurveyColumn, SurveyReading, SurveyRole as Role};
 use crate::input::cell::{band, number, scale};
 use crate::input::file::Table;
 use crate::input::words::counted;
-use crate::order::Order;
 use crate::problem::{Result, listed, quoted};
 
 /// Where at least this share of answers was filled in or set aside, a headline could change.
@@ -34,7 +33,7 @@ pub fn of_mapping(table: &Table, reading: &mut SurveyReading) -> Result<()> {
                 .push(format!("Read the dates in {name} as the bands, such as 1-2, that they were made from."));
         }
     }
-    codes.order_by_key(|code| (code.len(), *code));
+    codes.sort_by_cached_key(|code| (code.len(), *code));
     codes.dedup();
     if !codes.is_empty() {
         let codes = listed(codes.into_iter().map(String::from));

@@ -7,7 +7,6 @@ use crate::input::cell::{number, scale};
 use crate::input::file::Column;
 use crate::input::reading::{is_numeric, rough_numbers, share_of_answers};
 use crate::input::words::{mentions, plain};
-use crate::order::Order;
 
 const FREQUENCY: &str = "how often|frequency|frequently|how many times|times per|times a|purchases|trips|visits|freq";
 const SPEND: &str = "spend*|spent|cost*|bill|pay|paid|amount|ticket|fare|basket";
@@ -48,7 +47,7 @@ pub fn candidates(spare: &[&Column], role: Role) -> Vec<(u8, SurveyColumn)> {
         }
         candidates.push((sureness, mapped));
     }
-    candidates.order_by_key(|(sureness, _)| std::cmp::Reverse(*sureness));
+    candidates.sort_by_cached_key(|(sureness, _)| std::cmp::Reverse(*sureness));
     candidates
 }
 

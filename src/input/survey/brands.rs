@@ -6,7 +6,6 @@ use crate::input::file::{Column, Table};
 use crate::input::limits;
 use crate::input::reading::{BrandAnswer, Excerpt, share_of_answers};
 use crate::input::words::{self, is_any, is_catch_all, key, mentions, plain};
-use crate::order::Order;
 use crate::problem::{Result, listed, quoted, quoted_list};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -122,9 +121,10 @@ impl Brands {
             let mut answers: Vec<(&str, usize)> = table.column(&column.column)?.answers().collect();
             limits::SURVEY_BRANDS.check(answers.len() / 4)?;
             // The commonest spelling names the brand, and the order of the rows changes nothing.
-            answers.order_by_key(|&(text, rows)| (key(rated_name(table, text, rows)), std::cmp::Reverse(rows)));
+            answers.sort_by_cached_key(|&(text, rows)| (key(rated_name(table, text, rows)), std::cmp::Reverse(rows)));
             for (text, rows) in answers.into_iter().filter(|(text, _)| !is_no_brand(text)) {
-                let index = brands.include(rated_name(table, text, rows));
+                let renamed = mapping.brands.get(text).and_then(Option::as_deref);
+                let index = brands.include(renamed.unwrap_or_else(|| rated_name(table, text, rows)));
                 brands.of_answer.insert(text.into(), Some(index));
             }
         }
@@ -250,7 +250,7 @@ fn codes_in_order<'a>(column: &'a Column, rated: &'a [String]) -> Vec<(&'a str, 
     let mut codes: Vec<(&str, f64)> =
         column.answers().take(200).filter_map(|(text, _)| Some((text, code_of(text)?))).collect();
     codes.retain(|(_, code)| *code >= 0.0);
-    codes.order_by(|a, b| a.1.total_cmp(&b.1));
+    codes.sort_by(|a, b| a.1.total_cmp(&b.1));
     let has = |wanted: f64| codes.iter().any(|(_, code)| *code == wanted);
     let first = match codes.first() {
         Some(&(_, lowest)) if lowest > rated.len() as f64 && codes.len() > 1 => lowest,

@@ -7,7 +7,6 @@ use crate::input::cell::{is_missing, number, scale};
 use crate::input::file::{Column, Table};
 use crate::input::reading::{is_numeric, rough_numbers, share_of_answers};
 use crate::input::words::{is_any, key, mentions, plain};
-use crate::order::Order;
 
 const PLAIN_NAMES: [(Role, &str); 7] = [
     (
@@ -101,7 +100,7 @@ pub fn columns(table: &Table) -> Vec<SurveyColumn> {
         found.extend(weights::candidates(&spare).into_iter().map(weights::sampling));
     }
     relationship_columns(table, &brands, &mut found);
-    found.order_by_key(|found| table.columns.iter().position(|column| column.name == found.column));
+    found.sort_by_cached_key(|found| table.columns.iter().position(|column| column.name == found.column));
     found
 }
 
@@ -211,8 +210,9 @@ fn rated_brand<'a>(table: &'a Table, found: &mut Vec<SurveyColumn>) -> Option<&'
         .into_iter()
         .filter(|column| (2..=160).contains(&column.answers().take(161).count()))
         .collect();
-    candidates
-        .order_by_key(|column| (!is_any(&key(&column.name), "brand|alt|alternative|ratedbrand"), is_numeric(column)));
+    candidates.sort_by_cached_key(|column| {
+        (!is_any(&key(&column.name), "brand|alt|alternative|ratedbrand"), is_numeric(column))
+    });
     let rated = candidates.into_iter().take(3).find(once_each)?;
     if named.is_none() {
         found.push(SurveyColumn::new(&id.name, Role::Respondent));

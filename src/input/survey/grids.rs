@@ -4,7 +4,6 @@ use super::brands::{find_brand, is_no_brand};
 use crate::input::cell::{is_missing, number, scale};
 use crate::input::file::{Column, Table};
 use crate::input::words::{is_any, key, plain};
-use crate::order::Order;
 use std::collections::BTreeMap;
 
 /// One question, asked of several items.
@@ -63,7 +62,6 @@ pub fn brand_name(item: &str) -> String {
 
 /// Whether a grid's item stands for whichever brand the respondent bought last.
 pub fn is_last_brand(item: &str) -> bool {
-    // Not `key`, whose Unicode tables the page would then have to download before its first screen.
     let letters = item.to_ascii_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     is_any(&letters, "lastbrand|currentbrand|mybrand|yourbrand|ownbrand")
 }
@@ -145,7 +143,7 @@ fn answered_brands(table: &Table) -> Vec<String> {
                 text.len() < 60 && !is_missing(text) && !is_not_a_brand(text) && number::parse(text).is_none()
             });
             answers.retain(|(text, _)| scale::yes_or_no(text).is_none() || text.len() == 1);
-            answers.order_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
+            answers.sort_by_cached_key(|&(text, count)| (std::cmp::Reverse(count), text));
             if (2..150).contains(&answers.len()) {
                 Some(answers.into_iter().map(|(text, _)| text).collect())
             } else {

@@ -9,7 +9,6 @@ use crate::input::file::{Cells, Column, Table};
 use crate::input::limits;
 use crate::input::reading::is_numeric;
 use crate::input::words::{self, is_any, is_catch_all, key, plain};
-use crate::order::Order;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Of those that fit a column equally well, the first is used.
@@ -50,7 +49,7 @@ fn known_brands(table: &Table) -> Vec<String> {
     for column in table.columns.iter().filter(|column| is_about_a_choice(&plain(&column.wording))) {
         let common = column.answers().take(SAMPLE).filter(|(text, rows)| *rows >= FEWEST_ALIKE && is_name(text));
         let mut answers: Vec<String> = common.map(|(text, _)| text.into()).collect();
-        answers.order_by_key(|answer| key(answer));
+        answers.sort_by_cached_key(|answer| key(answer));
         if answers.len() > limits::SURVEY_BRANDS.most || is_numeric(column) || are_lists(&answers) {
             continue;
         }

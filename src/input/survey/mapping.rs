@@ -60,6 +60,10 @@ pub enum Outliers {
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct SurveyColumn {
     pub column: String,
+    /// The question, where the file has it beside the column's name. The column is then found by it, so that a wave
+    /// whose questions were renumbered is read right.
+    #[serde(default)]
+    pub wording: Option<String>,
     pub role: SurveyRole,
     /// For a rating or a relationship rating.
     #[serde(default)]
@@ -140,6 +144,7 @@ impl SurveyColumn {
     pub fn new(column: &str, role: SurveyRole) -> Self {
         Self {
             column: column.into(),
+            wording: None,
             role,
             driver: None,
             brand: None,
@@ -168,6 +173,15 @@ impl SurveyRole {
             self,
             Self::Intention | Self::Frequency | Self::Spend | Self::Rating | Self::Relationship | Self::Weight
         )
+    }
+
+    /// Whether giving it to a question of so many columns takes it from any other.
+    pub fn is_exclusive(self, columns: usize) -> bool {
+        match self {
+            Self::Rating | Self::Relationship | Self::Segment | Self::LastBrand | Self::NextBrand => false,
+            Self::Intention => columns > 1,
+            Self::Respondent | Self::Frequency | Self::Spend | Self::Weight | Self::RatedBrand => true,
+        }
     }
 
     pub fn has_driver(self) -> bool {

@@ -27,10 +27,12 @@ mod segments;
 mod stored;
 mod unrated;
 mod values;
+mod wave;
 mod weights;
 
 pub use mapping::{MixedScales, Outliers, SurveyColumn, SurveyMapping, SurveyRole};
 pub use stored::stored;
+pub use wave::carry_over;
 
 use super::Table;
 use super::reading::{Excerpt, Reading};
@@ -104,6 +106,7 @@ fn read_tidy(table: &Table, reading: &mut SurveyReading) -> Result<Survey> {
     if reading.mapping.columns.is_empty() {
         reading.mapping.columns = detect::columns(table);
     }
+    wave::follow_wordings(table, reading)?;
     reading.is_plain = detect::is_plain(&reading.mapping.columns);
     reading.notes.extend(segments::unused(table, &reading.mapping)?.into_iter().map(segments::unused_note));
     values::complete(table, &mut reading.mapping.columns)?;

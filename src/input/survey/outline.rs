@@ -4,7 +4,6 @@ use super::grids::{brand_name, is_last_brand, split, split_code};
 use super::{SurveyColumn, SurveyMapping, SurveyReading, SurveyRole as Role};
 use crate::input::cell::number::{self, DecimalMark};
 use crate::input::cell::scale;
-use crate::order::Order;
 use std::collections::BTreeMap;
 
 /// One column, or the columns of one grid.
@@ -25,7 +24,8 @@ fn parts(wording: &str) -> Option<(&str, &str)> {
 }
 
 impl SurveyReading {
-    pub fn outline(&self) -> Vec<Question> {
+    /// `earlier` has the entries that columns had in other roles. What was one question then stays one.
+    pub fn outline(&self, earlier: &[&SurveyColumn]) -> Vec<Question> {
         let entries: BTreeMap<&str, &SurveyColumn> =
             self.mapping.columns.iter().map(|entry| (entry.column.as_str(), entry)).collect();
         let (mut questions, mut places) = (Vec::<Question>::new(), BTreeMap::new());
@@ -33,10 +33,13 @@ impl SurveyReading {
             let (entry, stem) =
                 (entries.get(column.name.as_str()).copied(), parts(&column.wording).map(|(stem, _)| stem));
             let role = entry.map(|entry| entry.role);
+            let was = earlier.iter().find(|own| own.column == column.name && own.role.has_brand());
+            let stood_alone = stem.is_none() && was.is_none() && earlier.iter().any(|own| own.column == column.name);
             let grid = match role {
                 Some(Role::Rating) => entry.map(SurveyColumn::driver_name),
-                Some(Role::Intention) => Some(""),
+                Some(Role::Intention) if !stood_alone => Some(""),
                 Some(Role::Frequency) if entry.is_some_and(|entry| entry.summed) => Some(""),
+                _ if was.is_some() => was.map(|was| stem.or(was.driver.as_deref()).unwrap_or_default()),
                 Some(_) => None,
                 None => stem,
             };
@@ -58,18 +61,11 @@ impl SurveyReading {
         questions
     }
 
-    /// The mapping with `question` in another role, and its drivers and brands named after its headers.
-    pub fn with_role(&self, question: &Question, role: Option<Role>) -> SurveyMapping {
-        let mut mapping = self.mapping.clone();
+    /// An entry for each of a question's columns in another role, with drivers and brands named after the headers.
+    pub fn entries_as(&self, question: &Question, role: Role) -> Vec<SurveyColumn> {
+        let mut entries = Vec::new();
         let columns = || question.columns.iter().map(|&index| &self.preview.columns[index]);
-        mapping.columns.retain(|entry| columns().all(|column| column.name != entry.column));
-        let Some(role) = role else { return mapping };
-        if !matches!(role, Role::Rating | Role::Relationship | Role::Segment | Role::LastBrand | Role::NextBrand)
-            && (role != Role::Intention || question.columns.len() > 1)
-        {
-            mapping.columns.retain(|entry| entry.role != role);
-        }
-        let is_long = mapping.has(Role::RatedBrand);
+        let is_long = self.mapping.has(Role::RatedBrand);
         for (index, column) in columns().enumerate() {
             let (stem, item) =
                 parts(&column.wording).filter(|_| !is_long).unwrap_or((&column.wording, &column.wording));
@@ -80,14 +76,14 @@ impl SurveyReading {
             let brand = known.or_else(|| self.brand_of_item(item)).unwrap_or(name);
             let item = if is_coded { &column.wording } else { item };
             let driver = if role == Role::Relationship && !is_last_brand(item) { item } else { stem };
-            mapping.columns.push(SurveyColumn {
+            entries.push(SurveyColumn {
                 driver: role.has_driver().then(|| driver.into()),
                 brand: Some(brand).filter(|_| role.has_brand() && !is_long),
                 summed: role == Role::Frequency && question.columns.len() > 1,
                 ..SurveyColumn::new(&column.name, role)
             });
         }
-        mapping
+        entries
     }
 
     /// The brand that the same item stands for in another grid.
@@ -107,19 +103,20 @@ impl SurveyReading {
         brands
     }
 
-    /// The mapping with a brand under a new name. If another brand has that name, they merge and its ratings serve.
-    pub fn with_brand_renamed(&self, old: &str, new: &str) -> SurveyMapping {
-        let mut mapping = self.mapping.clone();
-        let merges = new == "Other" || self.brands().iter().any(|brand| brand == new && brand != old);
-        mapping.columns.retain(|entry| !(merges && entry.brand.as_deref() == Some(old)));
-        mapping
-            .columns
-            .iter_mut()
-            .filter(|entry| entry.brand.as_deref() == Some(old))
-            .for_each(|entry| entry.brand = Some(new.into()));
-        let answers = self.brand_answers.iter().filter(|answer| answer.brand.as_deref() == Some(old));
-        mapping.brands.extend(answers.map(|answer| (answer.text.clone(), Some(new.into()))));
-        mapping
+    /// Puts a brand under a new name. If another brand has that name, they merge and its ratings serve.
+    pub fn rename_brand(&self, mapping: &mut SurveyMapping, old: &str, new: &str) {
+        let is_taken = |brand: &String| brand != old && brand.to_lowercase() == new.to_lowercase();
+        if new == "Other" || self.brands().iter().any(is_taken) {
+            mapping.columns.retain(|entry| entry.brand.as_deref() != Some(old));
+        }
+        for brand in mapping.columns.iter_mut().map(|entry| &mut entry.brand).chain(mapping.brands.values_mut()) {
+            if brand.as_deref() == Some(old) {
+                *brand = Some(new.into());
+            }
+        }
+        for answer in self.brand_answers.iter().filter(|answer| answer.brand.as_deref() == Some(old)) {
+            mapping.brands.entry(answer.text.clone()).or_insert(Some(new.into()));
+        }
     }
 
     /// Each label or code of a question, and the number that it stands for, lowest first.
@@ -142,7 +139,7 @@ impl SurveyReading {
             }
         }
         let mut labels: Vec<_> = labels.into_iter().collect();
-        labels.order_by(|a, b| a.1.unwrap_or(f64::MAX).total_cmp(&b.1.unwrap_or(f64::MAX)));
+        labels.sort_by(|a, b| a.1.unwrap_or(f64::MAX).total_cmp(&b.1.unwrap_or(f64::MAX)));
         labels
     }
 }

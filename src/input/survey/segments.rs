@@ -5,7 +5,6 @@ use super::{FEWEST_ALIKE, Segment, SurveyMapping, SurveyRole as Role};
 use crate::input::cell::is_missing;
 use crate::input::file::{Column, Table};
 use crate::input::words::{is_catch_all, key};
-use crate::order::Order;
 use crate::problem::{Result, quoted};
 use std::collections::BTreeMap;
 
@@ -83,7 +82,7 @@ impl<'a> Groups<'a> {
             return groups;
         }
         let mut answers: Vec<(&str, usize)> = column.answers().filter(|(text, _)| !is_missing(text)).collect();
-        answers.order_by_key(|&(text, rows)| (std::cmp::Reverse(rows), text));
+        answers.sort_by_cached_key(|&(text, rows)| (std::cmp::Reverse(rows), text));
         // Each answer's commonest spelling, and its rows in all spellings.
         let mut spellings: BTreeMap<String, (&str, usize)> = BTreeMap::new();
         for &(text, rows) in &answers {
@@ -98,7 +97,7 @@ impl<'a> Groups<'a> {
             return groups;
         }
         groups.names = answers.iter().map(|(text, _)| name_of(text)).collect();
-        groups.names.order_by_key(|&name| (name.parse::<i64>().ok(), key(name), name));
+        groups.names.sort_by_cached_key(|&name| (name.parse::<i64>().ok(), key(name), name));
         groups.names.dedup_by_key(|name| key(name));
         let keys: BTreeMap<String, usize> = groups.names.iter().map(|name| key(name)).zip(0..).collect();
         groups.of_code =

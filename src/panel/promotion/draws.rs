@@ -60,9 +60,9 @@ impl Task for Placebo {
     fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
         let mut by_household = self.buyers.purchases.to_vec();
         by_household.sort_by_key(|purchase| purchase.household);
-        let ends = &self.buyers.ends;
-        let period_of: Vec<usize> =
-            (0..=ends[ends.len() - 1]).map(|tick| ends.partition_point(|&end| end < tick)).collect();
+        let clock = &self.buyers.clock;
+        let ends = &clock.ends;
+        let period_of: Vec<usize> = (0..=clock.last_tick()).map(|tick| clock.period_of(tick)).collect();
         let reach: Vec<f64> = period_of
             .iter()
             .scan(0.0, |sum, &period| Some(std::mem::replace(sum, *sum + self.lifts[period])))

@@ -8,10 +8,11 @@ pub use draws::{Bootstrap, Paths, Placebo};
 pub use lasting::{Lasting, LastingEffect, THRESHOLD};
 pub use system::HORIZON;
 
-use super::brand::{Buyers, Sales, Series};
+use super::brand::{Sales, Series, Specification};
 use super::description::{activity, regular_prices};
-use crate::input::panel::{Brand, Calendar, DISPLAY, FEATURE};
-use crate::jobs::Jobs;
+use crate::input::Panel;
+use crate::input::panel::{Brand, DISPLAY, FEATURE};
+use crate::jobs::{Jobs, Stamped};
 use crate::stats::adf::{self, UnitRoot};
 use crate::stats::var::Var;
 use crate::stats::{interval, weighted_mean};
@@ -109,8 +110,8 @@ pub struct Response {
     pub placebo: Vec<Option<f64>>,
 }
 
-/// In the order of [`RESPONSES`].
-#[derive(Clone, Copy)]
+/// What responds to a promotion.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Measure {
     Price,
     Sales,
@@ -120,12 +121,19 @@ pub enum Measure {
     Equity,
 }
 
+/// The responses, in logs, from which every measure follows.
+struct LogChanges {
+    price: f64,
+    sales: f64,
+    dpq: f64,
+}
+
 /// One brand's side of the analysis.
 pub struct Subject<'a> {
     /// The brands under analysis, with this one first.
     pub brands: Vec<(&'a Brand, &'a Sales)>,
-    pub calendar: &'a Calendar,
-    pub buyers: &'a Buyers,
+    pub panel: &'a Stamped<Panel>,
+    pub specification: Specification,
     pub series: &'a Series,
     pub dpq: Vec<Option<f64>>,
     pub margin: f64,
@@ -134,7 +142,43 @@ pub struct Subject<'a> {
 }
 
 pub const PRICE_CUT: f64 = 0.3;
-pub const RESPONSES: [&str; 6] = ["Price", "Sales", "Revenue", "Profit", "DPQ", "Equity"];
+
+impl Measure {
+    const ALL: [Self; 6] = [Self::Price, Self::Sales, Self::Revenue, Self::Profit, Self::Dpq, Self::Equity];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Price => "Price",
+            Self::Sales => "Sales",
+            Self::Revenue => "Revenue",
+            Self::Profit => "Profit",
+            Self::Dpq => "DPQ",
+            Self::Equity => "Equity",
+        }
+    }
+}
+
+impl LogChanges {
+    fn at(paths: &Paths, period: usize) -> Self {
+        let [.., price, sales, dpq] = &paths[..] else { return Self { price: 0.0, sales: 0.0, dpq: 0.0 } };
+        Self { price: price[period], sales: sales[period], dpq: dpq[period] }
+    }
+
+    /// The relative change in a measure after a shock of that size.
+    fn change(&self, measure: Measure, shock: f64, margin: f64) -> f64 {
+        let [price, sales, dpq] = [self.price, self.sales, self.dpq].map(|change| (shock * change).exp());
+        let ratio = match measure {
+            Measure::Price => price,
+            Measure::Sales => sales,
+            Measure::Revenue => price * sales,
+            // The unit cost is fixed, so a cut comes wholly out of the margin.
+            Measure::Profit => sales * (price - 1.0 + margin) / margin,
+            Measure::Dpq => dpq,
+            Measure::Equity => price * dpq,
+        };
+        ratio - 1.0
+    }
+}
 
 impl PromotionSettings {
     pub fn shocked(&self) -> Option<&str> {
@@ -145,18 +189,16 @@ impl PromotionSettings {
 impl Subject<'_> {
     pub fn analyse(&self, settings: &PromotionSettings, jobs: &mut Jobs) -> Promotion {
         let (brand, sales) = self.brands[0];
-        let periods = self.calendar.periods();
+        let periods = self.panel.calendar.periods();
         let shocked = settings.shocked().map(|name| activity(brand, name, periods).unwrap_or(vec![0.0; periods]));
         let log_prices: Vec<f64> = sales.positive_prices().iter().map(|price| price.ln()).collect();
         let pressure = shocked.clone().unwrap_or_else(|| log_prices.iter().map(|price| -price).collect());
-        let lasting = || Lasting {
-            purchases: brand.purchases.clone(),
-            promotion: pressure,
-            reach: (self.periods_per_year as u32 / 2).max(2),
-        };
-        let lasting_z = jobs
-            .finished("Testing the households", &(&brand.name, settings.shocked(), self.periods_per_year), 1, lasting)
-            .map(|outcomes| outcomes[0]);
+        let inputs = (self.specification.rank, pressure, (self.periods_per_year as u32 / 2).max(2));
+        let lasting =
+            jobs.finished("Testing the households", self.panel, inputs, 0..1, |panel, (rank, promotion, reach)| {
+                Lasting { purchases: panel.brands[rank].purchases.clone(), promotion, reach }
+            });
+        let lasting_z = lasting.map(|outcomes| outcomes[0]);
         let mut promotion =
             Promotion { lasting_effect: lasting_z.and_then(LastingEffect::of), lasting_z, ..Promotion::default() };
         self.practice(settings, shocked.as_deref(), &mut promotion);
@@ -176,7 +218,7 @@ impl Subject<'_> {
                 .map(|(price, regular)| 1.0 - price / regular)
                 .collect::<Vec<f64>>()
         };
-        let strengths = &shocked.map_or_else(cuts, <[f64]>::to_vec)[self.calendar.periods() - self.dpq.len()..];
+        let strengths = &shocked.map_or_else(cuts, <[f64]>::to_vec)[self.panel.calendar.periods() - self.dpq.len()..];
         let mean =
             |values: &mut dyn Iterator<Item = f64>| weighted_mean(values.map(|value| (1.0, value))).unwrap_or(0.0);
         let centre = mean(&mut strengths.iter().copied());
@@ -263,25 +305,36 @@ impl Subject<'_> {
         }
 
         let paths = model.in_levels(dynamics.responses(HORIZON));
-        let elasticity = paths[paths.len() - 2][0];
+        let elasticity = LogChanges::at(&paths, 0).sales;
         let (seed, skipped) = (self.seed, self.dpq.len() - dpq.len());
-        let bootstrap =
-            jobs.finished("Resampling the responses", &(&model, lags, seed), draws::BOOTSTRAP_STEPS, || Bootstrap {
-                model: model.clone(),
-                lags,
-                seed,
-            });
-        let placebo = || {
-            let series = Series {
-                ends: self.series.ends[skipped..].to_vec(),
-                models: self.series.models[skipped..].to_vec(),
-                window: self.series.window,
-            };
-            let lifts =
-                driver.iter().map(|value| (elasticity * (value - driver[0])).clamp(-20.0, 20.0).exp()).collect();
-            Placebo { model: model.clone(), lags, buyers: self.buyers.clone(), series, lifts, seed }
+        let bootstrap = jobs.finished(
+            "Resampling the responses",
+            self.panel,
+            (&model, lags, seed),
+            0..draws::BOOTSTRAP_STEPS,
+            |_, (model, lags, seed)| Bootstrap { model: model.clone(), lags, seed },
+        );
+        let series = Series {
+            ends: self.series.ends[skipped..].to_vec(),
+            models: self.series.models[skipped..].to_vec(),
+            window: self.series.window,
         };
-        let placebos = jobs.finished("Drawing the placebo", &(&model, lags, seed), draws::PLACEBOS, placebo);
+        let lifts: Vec<f64> =
+            driver.iter().map(|value| (elasticity * (value - driver[0])).clamp(-20.0, 20.0).exp()).collect();
+        let placebos = jobs.finished(
+            "Drawing the placebo",
+            self.panel,
+            (model, lags, self.specification, series, lifts, seed),
+            0..draws::PLACEBOS,
+            |panel, (model, lags, specification, series, lifts, seed)| Placebo {
+                model,
+                lags,
+                buyers: specification.buyers(panel),
+                series,
+                lifts,
+                seed,
+            },
+        );
         promotion.sales_elasticity = Some(elasticity);
         promotion.describe(
             &paths,
@@ -301,22 +354,20 @@ impl Promotion {
 
     fn describe(&mut self, paths: &Paths, bootstrap: &[Paths], placebos: &[Paths], margin: f64) {
         let shock = self.shock;
-        let change = |paths: &Paths, response: usize, period: usize| {
-            let [price, sales, dpq] = [3, 2, 1].map(|back| (shock * paths[paths.len() - back][period]).exp());
-            // Profit holds the unit cost fixed, so a cut comes wholly out of the margin.
-            [price, sales, price * sales, sales * (price - 1.0 + margin) / margin, dpq, price * dpq][response] - 1.0
+        let response = |measure: Measure| {
+            let change = |paths: &Paths, period: usize| LogChanges::at(paths, period).change(measure, shock, margin);
+            Response {
+                name: measure.name().into(),
+                change: (0..=HORIZON).map(|period| change(paths, period)).collect(),
+                interval: (0..=HORIZON)
+                    .map(|period| interval(bootstrap.iter().map(|draw| change(draw, period))))
+                    .collect(),
+                placebo: (0..=HORIZON)
+                    .map(|period| weighted_mean(placebos.iter().map(|draw| (1.0, change(draw, period)))))
+                    .collect(),
+            }
         };
-        let response = |(index, name): (usize, &str)| Response {
-            name: name.into(),
-            change: (0..=HORIZON).map(|period| change(paths, index, period)).collect(),
-            interval: (0..=HORIZON)
-                .map(|period| interval(bootstrap.iter().map(|draw| change(draw, index, period))))
-                .collect(),
-            placebo: (0..=HORIZON)
-                .map(|period| weighted_mean(placebos.iter().map(|draw| (1.0, change(draw, index, period)))))
-                .collect(),
-        };
-        self.responses = RESPONSES.into_iter().enumerate().map(response).collect();
+        self.responses = Measure::ALL.map(response).into();
         self.equity_change = self.response(Measure::Equity).change.clone();
         let settles = |path: &[f64], holds: fn(f64) -> bool| {
             Some(path.iter().rposition(|&value| !holds(value)).map_or(0, |last| last + 1))

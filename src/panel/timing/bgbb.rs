@@ -1,8 +1,7 @@
 //! BG/BB (Fader, Hardie & Shang 2010): in each period a household first drops out for good with probability θ, and
 //! otherwise buys with probability p. Both vary over households as betas.
 
-use super::jet::{Half, Jet, running};
-use super::search::Point;
+use super::jet::{Dual2, Jet, running};
 use super::sweep::{Lifetimes, Survivors};
 use super::{Outlook, Window};
 use crate::panel::ledger::History;
@@ -20,16 +19,16 @@ pub struct Beta {
 /// factor is scaled by the spread, so that it stays finite.
 pub struct Rising {
     pub beta: Beta,
-    pub successes: Vec<Half>,
-    pub failures: Vec<Half>,
-    pub trials: Vec<Half>,
+    pub successes: Vec<Dual2>,
+    pub failures: Vec<Dual2>,
+    pub trials: Vec<Dual2>,
 }
 
 pub struct BgBb {
     purchase: Rising,
     dropout: Rising,
     /// The chance of dropping out after exactly i periods, relative to that of surviving them.
-    leaving: Vec<Half>,
+    leaving: Vec<Dual2>,
 }
 
 /// Equations 2 and 3 of Yoo, Hanssens & Kim.
@@ -56,8 +55,8 @@ impl Beta {
 
 impl Rising {
     pub fn new(angles: &[f64], successes: u32, trials: u32) -> Self {
-        let [mean, spread] = Half::shares(angles);
-        let table = |share: Half, count| {
+        let [mean, spread] = Dual2::shares(angles);
+        let table = |share: Dual2, count| {
             let start = share * spread.complement();
             running(count, |i| (start + spread * i).ln())
         };
@@ -66,24 +65,24 @@ impl Rising {
             beta,
             successes: table(mean, successes),
             failures: table(mean.complement(), trials),
-            trials: table(Half::constant(1.0), trials),
+            trials: table(Dual2::constant(1.0), trials),
         }
     }
 
     /// The log of the chance of `count` failures in a row.
     #[inline(always)]
-    pub fn all_fail(&self, count: u32) -> Half {
+    pub fn all_fail(&self, count: u32) -> Dual2 {
         self.failures[count as usize] - self.trials[count as usize]
     }
 
     /// The log of the chance of `count` failures and then a success.
-    pub fn succeeds_after(&self, count: u32) -> Half {
+    pub fn succeeds_after(&self, count: u32) -> Dual2 {
         self.failures[count as usize] + self.successes[1] - self.trials[count as usize + 1]
     }
 }
 
 impl BgBb {
-    pub fn new(at: &Point, most_repeats: u32, longest: u32) -> Self {
+    pub fn new(at: &[f64], most_repeats: u32, longest: u32) -> Self {
         let dropout = Rising::new(&at[2..], 1, longest + 1);
         let leaving = (0..=longest).map(|i| dropout.succeeds_after(i).relative() * dropout.beta.after(0, i)).collect();
         Self { purchase: Rising::new(&at[..2], most_repeats, longest), dropout, leaving }
@@ -91,22 +90,22 @@ impl BgBb {
 }
 
 impl Lifetimes for BgBb {
-    fn purchases(&self, x: u32) -> Half {
+    fn purchases(&self, x: u32) -> Dual2 {
         self.purchase.successes[x as usize]
     }
 
     #[inline(always)]
-    fn buying(&self, x: u32, i: u32) -> Half {
+    fn buying(&self, x: u32, i: u32) -> Dual2 {
         self.purchase.failures[(i - x) as usize] - self.purchase.trials[i as usize]
     }
 
     #[inline(always)]
-    fn survival(&self, i: u32) -> Half {
+    fn survival(&self, i: u32) -> Dual2 {
         self.dropout.all_fail(i)
     }
 
     #[inline(always)]
-    fn step(&self, x: u32, i: u32, buying: Half, _: [f64; 2]) -> (Jet, f64) {
+    fn step(&self, x: u32, i: u32, buying: Dual2, _: [f64; 2]) -> (Jet, f64) {
         let leaving = self.leaving[i as usize];
         (Jet::product(buying, leaving), (1.0 - leaving.value()) * (1.0 - self.purchase.beta.after(x, i)))
     }
@@ -114,7 +113,7 @@ impl Lifetimes for BgBb {
 
 impl Forecast {
     /// For histories of up to `longest` periods.
-    pub fn new(at: &Point, longest: u32, window: Window) -> Self {
+    pub fn new(at: &[f64], longest: u32, window: Window) -> Self {
         let model = BgBb::new(at, 0, longest);
         let (z, span) = ((-window.force).exp(), window.periods.map_or(0, |periods| periods.round() as usize));
         let end = longest as usize + span + 1;

@@ -4,7 +4,6 @@
 use super::bgbb::{Beta, Rising};
 use super::gamma::{Gamma, Wait, future};
 use super::jet::Jet;
-use super::search::Point;
 use super::{Outlook, Window};
 use crate::panel::ledger::History;
 use crate::stats::newton::Local;
@@ -34,7 +33,7 @@ const GRID: (f64, f64, usize) = (-12.0, 0.25, 108);
 
 /// `L = E[λˣe^(−λT)]·E[(1 − p)ˣ] + E[λˣe^(−λt_x)]·E[p(1 − p)^(x−1)]`, the second term only for repeat buyers.
 pub fn log_likelihood(
-    at: &Point,
+    at: &[f64],
     histories: &[History],
     most_repeats: u32,
     longest: u32,
@@ -66,7 +65,7 @@ pub fn log_likelihood(
 }
 
 impl Forecast {
-    pub fn new(at: &Point, longest: u32, ticks_per_period: f64, window: Window) -> Self {
+    pub fn new(at: &[f64], longest: u32, ticks_per_period: f64, window: Window) -> Self {
         let future = future(window).into_iter().map(|(time, weight)| (time.ln(), weight)).collect();
         Self {
             purchase: Gamma::new(&at[..2]),

@@ -2,27 +2,27 @@
 //! at all is then the finite edge of dispersion 0.
 
 use super::Window;
-use super::jet::{Half, running};
+use super::jet::{Dual2, running};
 use crate::stats::quadrature;
 
 #[derive(Clone, Copy)]
 pub struct Gamma {
-    pub mean: Half,
-    pub dispersion: Half,
+    pub mean: Dual2,
+    pub dispersion: Dual2,
 }
 
 /// `E[λˣ·exp(−λt)]` is `Π_{i<x} mean·(1 + i·dispersion)` times `exp(−waiting − x·slowing)`.
 #[derive(Clone, Copy)]
 pub struct Wait {
     /// `r·ln(1 + t/α)`.
-    pub waiting: Half,
+    pub waiting: Dual2,
     /// `ln(1 + t/α)`.
-    pub slowing: Half,
+    pub slowing: Dual2,
 }
 
 impl Gamma {
     pub fn new(angles: &[f64]) -> Self {
-        let [mean, dispersion] = Half::shares(angles).map(Half::odds);
+        let [mean, dispersion] = Dual2::shares(angles).map(Dual2::odds);
         Self { mean, dispersion }
     }
 
@@ -37,7 +37,7 @@ impl Gamma {
     }
 
     /// `ln E[λˣ]`, by x.
-    pub fn moments(self, most: u32) -> Vec<Half> {
+    pub fn moments(self, most: u32) -> Vec<Dual2> {
         let mean = self.mean.ln();
         running(most, |i| mean + (self.dispersion * i).ln_1p())
     }
@@ -51,7 +51,7 @@ impl Gamma {
 
 impl Wait {
     #[inline(always)]
-    pub fn log_chance(&self, events: u32) -> Half {
+    pub fn log_chance(&self, events: u32) -> Dual2 {
         self.slowing * -f64::from(events) - self.waiting
     }
 }

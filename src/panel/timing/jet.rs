@@ -8,7 +8,7 @@ use std::ops::{Add, Mul, Sub};
 
 /// A function of one part's two angles: value, u, v, uu, uv, vv.
 #[derive(Clone, Copy, Default)]
-pub struct Half(pub [f64; 6]);
+pub struct Dual2(pub [f64; 6]);
 
 /// A function of all four angles: value; p; θ; pp; θθ; pθ. The last slot pads it for SIMD.
 #[derive(Clone, Copy)]
@@ -17,22 +17,7 @@ pub struct Jet([f64; 16]);
 /// Keeps logarithms finite on an edge, and is too small to move any result.
 const MARGIN: f64 = 1e-10;
 
-/// Spelled out, because a build for size keeps a loop as a loop, and its array in memory.
-#[inline(always)]
-fn six(at: impl Fn(usize) -> f64) -> Half {
-    Half([at(0), at(1), at(2), at(3), at(4), at(5)])
-}
-
-#[inline(always)]
-#[rustfmt::skip]
-fn sixteen(at: impl Fn(usize) -> f64) -> Jet {
-    Jet([
-        at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7),
-        at(8), at(9), at(10), at(11), at(12), at(13), at(14), at(15),
-    ])
-}
-
-impl Half {
+impl Dual2 {
     pub fn constant(value: f64) -> Self {
         Self([value, 0.0, 0.0, 0.0, 0.0, 0.0])
     }
@@ -105,7 +90,7 @@ impl Jet {
 
     /// The product of a buying part whose value is 1 and a dropout part.
     #[inline(always)]
-    pub fn product(Half(p): Half, Half(q): Half) -> Self {
+    pub fn product(Dual2(p): Dual2, Dual2(q): Dual2) -> Self {
         let scale = q[0];
         Self([
             q[0],
@@ -127,14 +112,14 @@ impl Jet {
         ])
     }
 
-    pub fn of_buying(Half(p): Half) -> Self {
+    pub fn of_buying(Dual2(p): Dual2) -> Self {
         Self([p[0], p[1], p[2], 0.0, 0.0, p[3], p[4], p[5], 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
     }
 
     /// `self + factor·other`.
     #[inline(always)]
     pub fn plus(&self, factor: f64, other: &Self) -> Self {
-        sixteen(|k| self.0[k] + factor * other.0[k])
+        Self(from_fn(|k| self.0[k] + factor * other.0[k]))
     }
 
     /// The logarithm of this times `exp(level)`.
@@ -144,7 +129,7 @@ impl Jet {
         let [a, b, c, d] = [self.0[1] * inverse, self.0[2] * inverse, self.0[3] * inverse, self.0[4] * inverse];
         let squares =
             [0.0, 0.0, 0.0, 0.0, 0.0, a * a, a * b, b * b, c * c, c * d, d * d, a * c, a * d, b * c, b * d, 0.0];
-        let mut log = sixteen(|k| self.0[k] * inverse - squares[k]);
+        let mut log = Self(from_fn(|k| self.0[k] * inverse - squares[k]));
         log.0[0] = self.0[0].ln() + level;
         log
     }
@@ -159,31 +144,31 @@ impl Jet {
     }
 }
 
-impl Add for Half {
+impl Add for Dual2 {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        six(|k| self.0[k] + other.0[k])
+        Self(from_fn(|k| self.0[k] + other.0[k]))
     }
 }
 
-impl Sub for Half {
+impl Sub for Dual2 {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        six(|k| self.0[k] - other.0[k])
+        Self(from_fn(|k| self.0[k] - other.0[k]))
     }
 }
 
-impl Mul<f64> for Half {
+impl Mul<f64> for Dual2 {
     type Output = Self;
     #[inline(always)]
     fn mul(self, factor: f64) -> Self {
-        six(|k| self.0[k] * factor)
+        Self(from_fn(|k| self.0[k] * factor))
     }
 }
 
-impl Mul for Half {
+impl Mul for Dual2 {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
         let ([a, au, av, auu, auv, avv], [b, bu, bv, buu, buv, bvv]) = (self.0, other.0);
@@ -199,10 +184,10 @@ impl Mul for Half {
 }
 
 /// Running sums of `term(0)`, `term(1)`, …, from the empty sum to that of `count` terms.
-pub fn running(count: u32, term: impl Fn(f64) -> Half) -> Vec<Half> {
-    let sums = (0..count).scan(Half::default(), |sum, index| {
+pub fn running(count: u32, term: impl Fn(f64) -> Dual2) -> Vec<Dual2> {
+    let sums = (0..count).scan(Dual2::default(), |sum, index| {
         *sum = *sum + term(index.into());
         Some(*sum)
     });
-    std::iter::once(Half::default()).chain(sums).collect()
+    std::iter::once(Dual2::default()).chain(sums).collect()
 }

@@ -2,20 +2,24 @@
 
 mod bgbb;
 mod bgnbd;
+mod clock;
 mod gamma;
 mod jet;
 mod pareto;
 mod search;
 mod sweep;
 
+pub use clock::Clock;
+
 use super::ledger::{History, Snapshot};
 use crate::stats::newton::Local;
 use bgbb::{Beta, BgBb};
 use gamma::Gamma;
-use jet::Half;
+use jet::Dual2;
 use nalgebra::DVector;
-use search::{EDGE, Peak, Point, angle};
+use search::{EDGE, Peak, angle};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
@@ -47,11 +51,11 @@ pub struct Outlook {
 }
 
 /// A model with its parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     pub model: TimingModel,
-    /// The angles of the buying part's mean and spread, and then the dropout part's.
-    at: Point,
+    /// An angle for each parameter: the buying part's mean and spread, and then the dropout part's.
+    at: Vec<f64>,
     ticks_per_period: f64,
     pub log_likelihood: f64,
 }
@@ -82,7 +86,7 @@ pub const FEWEST_REPEAT_BUYERS: f64 = 10.0;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Fitter {
     model: TimingModel,
-    ticks_per_period: f64,
+    clock: Arc<Clock>,
     peaks: Vec<Peak>,
     /// Whether it looks for new peaks too.
     explores: bool,
@@ -98,11 +102,19 @@ impl TimingModel {
     pub const ALL: [Self; 3] = [Self::BgBb, Self::BgNbd, Self::ParetoNbd];
 
     pub fn name(self) -> &'static str {
-        ["BG/BB", "BG/NBD", "Pareto/NBD"][self as usize]
+        match self {
+            Self::BgBb => "BG/BB",
+            Self::BgNbd => "BG/NBD",
+            Self::ParetoNbd => "Pareto/NBD",
+        }
     }
 
-    pub fn parameter_names(self) -> [&'static str; 4] {
-        [["alpha", "beta", "gamma", "delta"], ["r", "alpha", "a", "b"], ["r", "alpha", "s", "beta"]][self as usize]
+    pub fn parameter_names(self) -> &'static [&'static str] {
+        match self {
+            Self::BgBb => &["alpha", "beta", "gamma", "delta"],
+            Self::BgNbd => &["r", "alpha", "a", "b"],
+            Self::ParetoNbd => &["r", "alpha", "s", "beta"],
+        }
     }
 
     /// Whether the buying part, and the dropout part, is a gamma and not a beta.
@@ -110,7 +122,7 @@ impl TimingModel {
         [self != Self::BgBb, self == Self::ParetoNbd]
     }
 
-    fn log_likelihood(self, at: &Point, histories: &[History], ticks_per_period: f64) -> Local {
+    fn log_likelihood(self, at: &[f64], histories: &[History], ticks_per_period: f64) -> Local {
         let longest = histories.iter().map(|history| history.observed).max().unwrap_or(0);
         let most_repeats = histories.last().map_or(0, |history| history.repeats);
         match self {
@@ -150,36 +162,36 @@ impl Window {
 }
 
 impl Fitter {
-    pub fn new(model: TimingModel, ticks_per_period: f64) -> Self {
-        Self { model, ticks_per_period, peaks: Vec::new(), explores: true }
+    pub fn new(model: TimingModel, clock: &Arc<Clock>) -> Self {
+        Self { model, clock: clock.clone(), peaks: Vec::new(), explores: true }
     }
 
     /// A fitter for a resample of the data just fitted, whose peaks lie near the ones already found.
     pub fn for_resample(&self) -> Self {
-        Self { peaks: self.peaks.clone(), explores: false, ..*self }
+        Self { explores: false, ..self.clone() }
     }
 
     pub fn fit(&mut self, snapshot: &Snapshot) -> Result<Timing, Unfit> {
         if snapshot.repeat_buyers() < FEWEST_REPEAT_BUYERS || snapshot.longest() < 2 {
             return Err(Unfit::TooFewRepeatBuyers);
         }
-        let Self { model, ticks_per_period, .. } = *self;
+        let (model, ticks_per_period) = (self.model, self.clock.ticks_per_period());
         let fresh = if self.explores { self.starts(snapshot) } else { Vec::new() };
-        let starts: Vec<Point> = self.peaks.iter().take(3).map(Peak::restart).chain(fresh).collect();
+        let starts = self.peaks.iter().take(3).map(Peak::restart).chain(fresh).collect();
         self.peaks = search::peaks(starts, |at| model.log_likelihood(at, &snapshot.histories, ticks_per_period));
         self.peaks
             .first()
-            .map(|peak| Timing { model, at: peak.at, ticks_per_period, log_likelihood: peak.log_likelihood })
+            .map(|peak| Timing { model, at: peak.at.clone(), ticks_per_period, log_likelihood: peak.log_likelihood })
             .ok_or(Unfit::NoConvergence)
     }
 
     /// One start for each story of dropout, from slow and even to at once or never.
-    fn starts(&self, snapshot: &Snapshot) -> Vec<Point> {
+    fn starts(&self, snapshot: &Snapshot) -> Vec<Vec<f64>> {
         let total = |count: fn(&History) -> u32| {
             snapshot.histories.iter().map(|history| history.households * f64::from(count(history))).sum::<f64>()
         };
-        let rate = self.ticks_per_period * total(|history| history.repeats) / total(|history| history.observed);
-        let slow = 0.3 * self.ticks_per_period / f64::from(snapshot.longest());
+        let rate = self.clock.ticks_per_period() * total(|history| history.repeats) / total(|history| history.observed);
+        let slow = 0.3 * self.clock.ticks_per_period() / f64::from(snapshot.longest());
         let stories: &[(f64, f64, f64)] = match self.model {
             TimingModel::BgBb => &[
                 (1.15, slow, 0.1 * slow),
@@ -200,7 +212,7 @@ impl Fitter {
         };
         stories
             .iter()
-            .map(|&(boost, mean, spread)| [buying(rate * boost)[0], buying(rate)[1], mean, spread].map(angle))
+            .map(|&(boost, mean, spread)| [buying(rate * boost)[0], buying(rate)[1], mean, spread].map(angle).into())
             .collect()
     }
 }
@@ -209,7 +221,7 @@ impl Timing {
     /// The model at given textbook parameters, in the order of `parameter_names`.
     pub fn with_parameters(
         model: TimingModel,
-        parameters: [f64; 4],
+        parameters: &[f64],
         ticks_per_period: f64,
         histories: &[History],
     ) -> Self {
@@ -220,14 +232,14 @@ impl Timing {
         let at = [part(0)[0], part(0)[1], part(1)[0], part(1)[1]].map(angle);
         Self {
             model,
-            at,
+            at: at.into(),
             ticks_per_period,
             log_likelihood: model.log_likelihood(&at, histories, ticks_per_period).value,
         }
     }
 
     pub fn edges(&self) -> Vec<Edge> {
-        let [_, buying_spread, mean, spread] = self.shares();
+        let [buying_spread, mean, spread] = [1, 2, 3].map(|parameter| self.share(parameter));
         let leaving = match () {
             () if mean < EDGE => Some(Edge::NobodyDropsOut),
             () if spread < EDGE => Some(Edge::SameDropoutRate),
@@ -237,34 +249,35 @@ impl Timing {
     }
 
     /// The textbook parameters, without those that an edge makes infinite or leaves undetermined.
-    pub fn parameters(&self) -> [Option<f64>; 4] {
-        let (values, shares) = (self.textbook(&self.at), self.shares());
-        std::array::from_fn(|index| {
-            shares[index / 2 * 2..][..2].iter().all(|share| (EDGE..1.0 - EDGE).contains(share)).then_some(values[index])
-        })
+    pub fn parameters(&self) -> Vec<Option<f64>> {
+        let is_inside = |parameter: usize| (EDGE..1.0 - EDGE).contains(&self.share(parameter));
+        let mut parameters = Vec::new();
+        for (index, value) in self.textbook(&self.at).into_iter().enumerate() {
+            let mean = index / 2 * 2;
+            parameters.push((is_inside(mean) && is_inside(mean + 1)).then_some(value));
+        }
+        parameters
     }
 
     /// Their standard errors, from the curvature of the likelihood on the histories that were fitted.
-    pub fn standard_errors(&self, histories: &[History]) -> [Option<f64>; 4] {
+    pub fn standard_errors(&self, histories: &[History]) -> Vec<Option<f64>> {
         let parameters = self.parameters();
-        let free: Vec<usize> = (0..4).filter(|&index| parameters[index].is_some()).collect();
-        let information = -self
-            .model
-            .log_likelihood(&self.at, histories, self.ticks_per_period)
-            .hessian
-            .select_rows(&free)
-            .select_columns(&free);
-        let factor = information.cholesky();
-        std::array::from_fn(|parameter| {
+        let free: Vec<usize> = (0..parameters.len()).filter(|&index| parameters[index].is_some()).collect();
+        let curvature = self.model.log_likelihood(&self.at, histories, self.ticks_per_period).hessian;
+        let factor = (-curvature.select_rows(&free).select_columns(&free)).cholesky();
+        let error = |parameter: usize| {
             let slope = |angle: usize| {
                 let [up, down] = [1e-6, -1e-6].map(|step| {
-                    self.textbook(&std::array::from_fn(|k| self.at[k] + if k == angle { step } else { 0.0 }))[parameter]
+                    let mut at = self.at.clone();
+                    at[angle] += step;
+                    self.textbook(&at)[parameter]
                 });
                 (up - down) / 2e-6
             };
             let slopes = DVector::from_iterator(free.len(), free.iter().map(|&angle| slope(angle)));
             parameters[parameter].and(factor.as_ref()).map(|factor| factor.solve(&slopes).dot(&slopes).sqrt())
-        })
+        };
+        (0..parameters.len()).map(error).collect()
     }
 
     /// Twice the gain in log-likelihood over the same model with nobody dropping out.
@@ -296,20 +309,20 @@ impl Timing {
         }
     }
 
-    fn shares(&self) -> [f64; 4] {
-        self.at.map(|angle| angle.sin().powi(2))
+    fn share(&self, parameter: usize) -> f64 {
+        self.at[parameter].sin().powi(2)
     }
 
-    fn textbook(&self, at: &Point) -> [f64; 4] {
+    fn textbook(&self, at: &[f64]) -> Vec<f64> {
         let part = |index: usize| {
-            let (angles, [mean, spread]) = (&at[2 * index..], Half::shares(&at[2 * index..]).map(Half::value));
+            let (angles, [mean, spread]) = (&at[2 * index..], Dual2::shares(&at[2 * index..]).map(Dual2::value));
             if self.model.gammas()[index] {
                 Gamma::new(angles).shape_and_rate()
             } else {
                 Beta { mean, spread }.shapes()
             }
         };
-        std::array::from_fn(|index| part(index / 2)[index % 2])
+        [part(0), part(1)].concat()
     }
 }
 

@@ -5,17 +5,16 @@
 //! over the time of dropout is summed tick by tick, from terms that are all positive.
 
 use super::gamma::{Gamma, Wait, future};
-use super::jet::{Half, Jet};
-use super::search::Point;
+use super::jet::{Dual2, Jet};
 use super::sweep::{Lifetimes, Survivors};
 use super::{Outlook, Window};
 use crate::panel::ledger::History;
 use crate::stats::quadrature;
 
 pub struct Pareto {
-    moments: Vec<Half>,
+    moments: Vec<Dual2>,
     /// The buying wait and `ln S`, at each whole tick.
-    ticks: Vec<(Wait, Half)>,
+    ticks: Vec<(Wait, Dual2)>,
     /// The times of dropout within each tick.
     nodes: Vec<Vec<Node>>,
 }
@@ -24,7 +23,7 @@ struct Node {
     wait: Wait,
     /// The log of the dropout's density times the node's weight.
     level: f64,
-    density: Half,
+    density: Dual2,
 }
 
 pub struct Forecast {
@@ -38,7 +37,7 @@ pub struct Forecast {
 }
 
 impl Pareto {
-    pub fn new(at: &Point, most_repeats: u32, longest: u32, ticks_per_period: f64) -> Self {
+    pub fn new(at: &[f64], most_repeats: u32, longest: u32, ticks_per_period: f64) -> Self {
         let (purchase, dropout) = (Gamma::new(&at[..2]), Gamma::new(&at[2..]));
         let rate = dropout.mean.ln();
         let node = |(ticks, weight): (f64, f64)| {
@@ -69,19 +68,19 @@ impl Pareto {
 }
 
 impl Lifetimes for Pareto {
-    fn purchases(&self, x: u32) -> Half {
+    fn purchases(&self, x: u32) -> Dual2 {
         self.moments[x as usize]
     }
 
-    fn buying(&self, x: u32, i: u32) -> Half {
+    fn buying(&self, x: u32, i: u32) -> Dual2 {
         self.ticks[i as usize].0.log_chance(x)
     }
 
-    fn survival(&self, i: u32) -> Half {
+    fn survival(&self, i: u32) -> Dual2 {
         self.ticks[i as usize].1
     }
 
-    fn step(&self, x: u32, i: u32, _: Half, [level, next]: [f64; 2]) -> (Jet, f64) {
+    fn step(&self, x: u32, i: u32, _: Dual2, [level, next]: [f64; 2]) -> (Jet, f64) {
         let leaving = self.nodes[i as usize].iter().fold(Jet::ZERO, |sum, node| {
             let buying = node.wait.log_chance(x);
             sum.plus((buying.value() + node.level - level).exp(), &Jet::product(buying.relative(), node.density))
@@ -91,7 +90,7 @@ impl Lifetimes for Pareto {
 }
 
 impl Forecast {
-    pub fn new(at: &Point, longest: u32, ticks_per_period: f64, window: Window) -> Self {
+    pub fn new(at: &[f64], longest: u32, ticks_per_period: f64, window: Window) -> Self {
         let survivors = Survivors::new(Pareto::new(at, 0, longest, ticks_per_period), longest);
         Self {
             survivors,

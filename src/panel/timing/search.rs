@@ -3,16 +3,13 @@
 //! A parameter between 0 and 1 is searched as the angle whose squared sine it is. An edge is then an ordinary
 //! stationary point, which Newton's method reaches as quickly as any other.
 
-use crate::order::Order;
 use crate::stats::newton::{Local, Search, Stop};
 use nalgebra::DVector;
 use serde::{Deserialize, Serialize};
 
-pub type Point = [f64; 4];
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Peak {
-    pub at: Point,
+    pub at: Vec<f64>,
     pub log_likelihood: f64,
 }
 
@@ -26,32 +23,28 @@ pub fn angle(share: f64) -> f64 {
 
 impl Peak {
     /// A start near this peak but off any edge, where the slope is always zero.
-    pub fn restart(&self) -> Point {
-        self.at.map(|angle| angle.clamp(0.004, std::f64::consts::FRAC_PI_2 - 0.004))
+    pub fn restart(&self) -> Vec<f64> {
+        self.at.iter().map(|angle| angle.clamp(0.004, std::f64::consts::FRAC_PI_2 - 0.004)).collect()
     }
 }
 
 /// The distinct peaks that are reached from `starts`, highest first.
-pub fn peaks(starts: impl IntoIterator<Item = Point>, objective: impl Fn(&Point) -> Local) -> Vec<Peak> {
-    let folded = |at: &DVector<f64>| -> Point { std::array::from_fn(|k| at[k].sin().abs().asin()) };
+pub fn peaks(starts: Vec<Vec<f64>>, objective: impl Fn(&[f64]) -> Local) -> Vec<Peak> {
+    let folded = |at: &DVector<f64>| -> Vec<f64> { at.iter().map(|angle| angle.sin().abs().asin()).collect() };
     let mut found: Vec<Peak> = Vec::new();
     for start in starts {
         let is_known = |at: &DVector<f64>, value: f64| {
             let at = folded(at);
             found.iter().any(|peak| {
-                (value - peak.log_likelihood).abs() < 0.1 && peak.at.iter().zip(at).all(|(a, b)| (a - b).abs() < 0.02)
+                (value - peak.log_likelihood).abs() < 0.1 && peak.at.iter().zip(&at).all(|(a, b)| (a - b).abs() < 0.02)
             })
         };
-        let climb = SEARCH.maximise_unless(
-            DVector::from_row_slice(&start),
-            |at| objective(&[at[0], at[1], at[2], at[3]]),
-            is_known,
-        );
+        let climb = SEARCH.maximise_unless(DVector::from_row_slice(&start), |at| objective(at.as_slice()), is_known);
         let is_new = found.iter().all(|peak| (climb.local.value - peak.log_likelihood).abs() > 1e-6);
         if climb.stop == Stop::Converged && is_new {
             found.push(Peak { at: folded(&climb.at), log_likelihood: climb.local.value });
         }
     }
-    found.order_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood));
+    found.sort_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood));
     found
 }

@@ -4,20 +4,20 @@
 //! ticks, S of surviving them, and E of the purchases and dropping out in the next tick. One backward sweep for each
 //! x gives every history its sum in O(1). Entries are divided by `P(x, i)·S(i)`, so nothing underflows.
 
-use super::jet::{Half, Jet};
+use super::jet::{Dual2, Jet};
 use crate::panel::ledger::History;
 use crate::stats::newton::Local;
 
 pub trait Lifetimes {
     /// The part of `ln P(x, i)` that does not depend on i.
-    fn purchases(&self, x: u32) -> Half;
+    fn purchases(&self, x: u32) -> Dual2;
     /// The rest of it.
-    fn buying(&self, x: u32, i: u32) -> Half;
+    fn buying(&self, x: u32, i: u32) -> Dual2;
     /// `ln S(i)`.
-    fn survival(&self, i: u32) -> Half;
+    fn survival(&self, i: u32) -> Dual2;
     /// `E(x, i)` and `P(x, i + 1)·S(i + 1)`, each divided by `P(x, i)·S(i)`. `levels` are the logs of those at i and
     /// i + 1, and `buying` is P at i relative to its value.
-    fn step(&self, x: u32, i: u32, buying: Half, levels: [f64; 2]) -> (Jet, f64);
+    fn step(&self, x: u32, i: u32, buying: Dual2, levels: [f64; 2]) -> (Jet, f64);
 }
 
 /// The sums for one x, by tick.

@@ -1,6 +1,7 @@
 //! The Checks section of a panel: which model fits.
 
-use super::{PAPER, Teller};
+use super::{PAPER, PanelContext};
+use crate::panel::analysis::PanelQuery;
 use crate::panel::comparison::{ModelTrial, best};
 use crate::panel::timing::Edge;
 use crate::panel::{Trials, description::CATEGORY};
@@ -10,8 +11,8 @@ use std::collections::BTreeMap;
 /// χ² over eight groups that is no more than this above the best is as good.
 const AS_GOOD: f64 = 0.5;
 
-pub fn section(teller: Teller) -> Section {
-    let (result, trials) = (teller.result, &teller.brand.trials);
+pub fn section(context: PanelContext) -> Section {
+    let (result, trials) = (context.result, &context.brand.trials);
     let (calibration, in_use) =
         (result.assumptions.calibration_periods as usize, result.assumptions.timing_model.name());
     let own = trials.models.iter().find(|trial| trial.name == in_use);
@@ -19,7 +20,7 @@ pub fn section(teller: Teller) -> Section {
         (None, None) => "Each model is fitted to the earlier periods and made to predict the rest.".into(),
         (None, Some(own)) => format!(
             "The models cannot be compared for {}: in the calibration periods, {}.",
-            teller.own(),
+            context.own(),
             own.failure.as_deref().unwrap_or("nobody bought")
         ),
         (Some(best), Some(own))
@@ -27,7 +28,7 @@ pub fn section(teller: Teller) -> Section {
         {
             format!(
                 "{in_use}, the model in use, predicts {}'s holdout {}.",
-                teller.own(),
+                context.own(),
                 if own.name == best.name { "best" } else { "about as well as any" }
             )
         }
@@ -35,7 +36,7 @@ pub fn section(teller: Teller) -> Section {
             format!(
                 "{} predicts {}'s holdout better than {in_use}, the model in use; try it under Model.",
                 best.name,
-                teller.own()
+                context.own()
             )
         }
     };
@@ -58,12 +59,13 @@ pub fn section(teller: Teller) -> Section {
         .filter(|(_, trials)| !trials.models.is_empty())
         .collect();
     let mut exhibits: Vec<Exhibit> =
-        [by_group(teller, &trials.models), tracking(teller, &trials.models)].into_iter().flatten().collect();
-    let size = if teller.is_by_spend() { "spend" } else { "quantity" };
+        [by_group(context, &trials.models), tracking(context, &trials.models)].into_iter().flatten().collect();
+    let size = if context.is_by_spend() { "spend" } else { "quantity" };
     if !all.is_empty() {
-        exhibits.extend([selection(&all, None), selection(&all, Some(size))]);
+        let is_pending = context.awaits(PanelQuery::Trials);
+        exhibits.extend([None, Some(size)].map(|size| selection(&all, size).unless(is_pending)));
     }
-    exhibits.push(parameters(teller));
+    exhibits.push(parameters(context));
     let late = trials.models.first().filter(|trial| trial.late_households > 0).map_or(String::new(), |trial| {
         format!(
             " That leaves out {} that first bought in the holdout.",
@@ -72,17 +74,21 @@ pub fn section(teller: Teller) -> Section {
     });
     let basis = format!(
         "The models are fitted to the first {} and predict the last {}.{late}",
-        teller.periods(calibration),
+        context.periods(calibration),
         result.periods - calibration
     );
     Section { lead, basis, figures, cautions: super::cautions(result), exhibits, ..Section::default() }
 }
 
 /// Actual and predicted lines. On a dated file BG/BB counts periods and the others days, so each has its own actual.
-fn lines(teller: Teller, trials: &[ModelTrial], values: impl Fn(&ModelTrial, usize) -> Vec<Option<f64>>) -> Vec<Line> {
+fn lines(
+    context: PanelContext,
+    trials: &[ModelTrial],
+    values: impl Fn(&ModelTrial, usize) -> Vec<Option<f64>>,
+) -> Vec<Line> {
     let styles = [
-        (Ink::Brand(teller.brand.rank), Stroke::Bold),
-        (Ink::Tint(teller.brand.rank, 1), Stroke::Dashed),
+        (Ink::Brand(context.brand.rank), Stroke::Bold),
+        (Ink::Tint(context.brand.rank, 1), Stroke::Dashed),
         (Ink::Muted, Stroke::Dashed),
     ];
     let fitted = || trials.iter().zip(styles).filter(|(trial, _)| trial.failure.is_none());
@@ -104,12 +110,12 @@ fn chi_squared(trial: &ModelTrial) -> String {
     )
 }
 
-fn by_group(teller: Teller, trials: &[ModelTrial]) -> Option<Exhibit> {
+fn by_group(context: PanelContext, trials: &[ModelTrial]) -> Option<Exhibit> {
     let best = best(trials)?;
     let filled =
         |trial: &ModelTrial| trial.groups.iter().rposition(|group| group.households > 0).map_or(0, |last| last + 1);
     let groups = trials.iter().map(filled).max()?;
-    let lines = lines(teller, trials, |trial, side| {
+    let lines = lines(context, trials, |trial, side| {
         trial.groups[..groups].iter().map(|group| [group.actual, group.predicted][side]).collect()
     });
     let steps =
@@ -130,16 +136,16 @@ fn by_group(teller: Teller, trials: &[ModelTrial]) -> Option<Exhibit> {
     };
     Some(plot.exhibit(
         "by-group",
-        format!("{}: predicted against actual, by group", capitalised(&teller.own())),
+        format!("{}: predicted against actual, by group", capitalised(&context.own())),
         finding,
         method,
     ))
 }
 
-fn tracking(teller: Teller, trials: &[ModelTrial]) -> Option<Exhibit> {
+fn tracking(context: PanelContext, trials: &[ModelTrial]) -> Option<Exhibit> {
     let best = best(trials)?;
     let [actual, predicted] = *best.cumulative.last()?;
-    let lines = lines(teller, trials, |trial, side| trial.cumulative.iter().map(|point| Some(point[side])).collect());
+    let lines = lines(context, trials, |trial, side| trial.cumulative.iter().map(|point| Some(point[side])).collect());
     let finding = format!("{} predicted {} purchases, and {} were made.", best.name, count(predicted), count(actual));
     let method = Method::new(
         "Purchases by the households known at the end of the calibration, added up through the holdout.",
@@ -147,10 +153,10 @@ fn tracking(teller: Teller, trials: &[ModelTrial]) -> Option<Exhibit> {
     )
     .formula(format!(r"\frac{{{}}}{{{}}} - 1 = {}", tex(predicted), tex(actual), tex(best.total_error?)));
     let plot = Plot {
-        steps: teller.labels[teller.result.assumptions.calibration_periods as usize..].into(),
-        ..teller.plot(Axis::new("Purchases so far", Format::Count), lines)
+        steps: context.labels[context.result.assumptions.calibration_periods as usize..].into(),
+        ..context.plot(Axis::new("Purchases so far", Format::Count), lines)
     };
-    Some(plot.exhibit("tracking", format!("{}: through the holdout", capitalised(&teller.own())), finding, method))
+    Some(plot.exhibit("tracking", format!("{}: through the holdout", capitalised(&context.own())), finding, method))
 }
 
 /// Of the models of a purchase's `size`, or else of its timing.
@@ -220,9 +226,9 @@ fn selection(all: &[(&str, &Trials)], size: Option<&str>) -> Exhibit {
     )
 }
 
-fn parameters(teller: Teller) -> Exhibit {
+fn parameters(context: PanelContext) -> Exhibit {
     type Named = BTreeMap<String, Option<f64>>;
-    let (brand, assumptions) = (teller.brand, &teller.result.assumptions);
+    let (brand, assumptions) = (context.brand, &context.result.assumptions);
     let mut fits: Vec<(String, &Named, &Named)> = vec![
         (format!("{}, all periods", assumptions.timing_model.name()), &brand.parameters, &brand.standard_errors),
         (
@@ -279,6 +285,6 @@ fn parameters(teller: Teller) -> Exhibit {
         "Fader, Hardie & Shang (2010); Fader, Hardie & Lee (2005); Schmittlein, Morrison & Colombo (1987)",
     )
     .formula(format!(r"\ln L = \sum_i \ln L(\theta \mid x_i, t_{{x,i}}, n_i) = {}", tex(brand.log_likelihood)));
-    Exhibit::new("parameters", format!("{}: parameters", capitalised(&teller.own())), finding, table, method)
+    Exhibit::new("parameters", format!("{}: parameters", capitalised(&context.own())), finding, table, method)
         .on_request()
 }

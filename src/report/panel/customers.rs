@@ -1,27 +1,30 @@
 //! The Customers section: who holds the equity.
 
-use super::{PAPER, Teller};
+use super::{PAPER, PanelContext};
+use crate::panel::analysis::PanelQuery;
 use crate::panel::customers::{Customer, SLIPPING};
 use crate::panel::quantity::Basis;
 use crate::panel::timing::TimingModel;
-use crate::panel::{HouseholdStory, PanelBrand};
+use crate::panel::{HouseholdStory, PanelBrand, Slipping};
 use crate::report::*;
 use crate::stats::shares;
 
 /// The households to show.
-pub struct Selection {
+pub struct Households {
     pub page: Vec<Customer>,
-    /// The rank of the first on the page, from 0, and how many there are to page through.
-    pub place: [usize; 2],
-    pub slipping: (Vec<Customer>, usize, f64),
+    /// The rank of the first on the page, from 0.
+    pub first: usize,
+    /// How many there are to page through.
+    pub total: usize,
+    pub slipping: Slipping,
     pub story: Option<HouseholdStory>,
 }
 
-impl Selection {
+impl Households {
     /// With serial numbers in place of ids, for a report.
     pub fn hide_ids(&mut self) {
         let story = self.story.iter_mut().map(|story| &mut story.customer);
-        for customer in self.page.iter_mut().chain(&mut self.slipping.0).chain(story) {
+        for customer in self.page.iter_mut().chain(&mut self.slipping.most_at_risk).chain(story) {
             customer.household = customer.serial.clone();
         }
     }
@@ -29,13 +32,13 @@ impl Selection {
 
 const THIRDS: [&str; 3] = ["Least likely active", "Middle third", "Most likely active"];
 
-pub fn section(teller: Teller, selection: &Selection) -> Section {
-    let (brand, (_, slipping, at_risk)) = (teller.brand, &selection.slipping);
+pub fn section(context: PanelContext, shown: &Households) -> Section {
+    let (brand, Slipping { households: slipping, at_risk, .. }) = (context.brand, &shown.slipping);
     let now = brand.evolution[brand.evolution.len() - 1].by_activity.map_or(vec![0.0; 3], |thirds| shares(&thirds));
     let lead = format!(
         "The third of households most likely to be active now hold {} of {}'s equity.",
         percent(now[2]),
-        teller.own()
+        context.own()
     );
     let figures = vec![
         Figure::new("Ever bought", count(brand.households as f64), "households in the file"),
@@ -43,18 +46,23 @@ pub fn section(teller: Teller, selection: &Selection) -> Section {
         Figure::new(
             "Slipping away",
             count(*slipping as f64),
-            format!("in the file, with {} at risk", teller.writer.money(*at_risk)),
+            format!("in the file, with {} at risk", context.writer.money(*at_risk)),
         ),
     ];
-    let mut exhibits =
-        vec![thirds(teller), thirds_over_time(teller), slipping_away(teller, selection), households(teller, selection)];
-    exhibits.extend(selection.story.as_ref().map(|story| one_household(teller, story)));
+    let is_pending = context.awaits(PanelQuery::Thirds);
+    let mut exhibits = vec![
+        thirds(context).unless(is_pending),
+        thirds_over_time(context).unless(is_pending),
+        slipping_away(context, shown),
+        households(context, shown),
+    ];
+    exhibits.extend(shown.story.as_ref().map(|story| one_household(context, story)));
     let size =
-        if teller.is_by_spend() { "Spend what it is expected to pay for" } else { "PQ its expected quantity in" };
+        if context.is_by_spend() { "Spend what it is expected to pay for" } else { "PQ its expected quantity in" };
     let basis = format!(
         "PACT is a household's chance of still being a customer, DET its expected purchases, discounted, and {size} each."
     );
-    Section { lead, basis, figures, cautions: super::cautions(teller.result), exhibits, ..Section::default() }
+    Section { lead, basis, figures, cautions: super::cautions(context.result), exhibits, ..Section::default() }
 }
 
 fn inks(brand: &PanelBrand) -> [Ink; 3] {
@@ -66,8 +74,8 @@ fn by_activity(top: f64) -> Method {
         .formula(format!(r"\frac{{\sum_{{i \in \text{{top third}}}} DET_i \, PQ_i}}{{\sum_i DET_i \, PQ_i}} = {}", tex(top)))
 }
 
-fn thirds(teller: Teller) -> Exhibit {
-    let brands = &teller.result.brands;
+fn thirds(context: PanelContext) -> Exhibit {
+    let brands = &context.result.brands;
     let mean = |brand: &PanelBrand| {
         shares(
             &[0, 1, 2].map(|third| brand.evolution.iter().filter_map(|moment| Some(moment.by_activity?[third])).sum()),
@@ -83,11 +91,11 @@ fn thirds(teller: Teller) -> Exhibit {
     let table = series.iter().fold(Table::new("Brand", &names), |table, bars| {
         table.numbers(&bars.name, Format::Percent(1), bars.values.clone())
     });
-    let (top, own) = largest(brands.iter().zip(&means), |(_, own)| own[2]).unwrap_or((teller.brand, &means[0]));
+    let (top, own) = largest(brands.iter().zip(&means), |(_, own)| own[2]).unwrap_or((context.brand, &means[0]));
     let most = if brands.len() > 1 { " most" } else { "" };
     let finding = format!(
         "On average over the series, {} leans{most} on its surest third, for {} of its equity.",
-        teller.name(top),
+        context.name(top),
         percent(own[2])
     );
     Exhibit::new("thirds", "Equity by the chance of being active", finding, table, by_activity(own[2])).with_chart(
@@ -100,8 +108,8 @@ fn thirds(teller: Teller) -> Exhibit {
     )
 }
 
-fn thirds_over_time(teller: Teller) -> Exhibit {
-    let brand = teller.brand;
+fn thirds_over_time(context: PanelContext) -> Exhibit {
+    let brand = context.brand;
     let line = |third: usize| {
         Line::new(
             THIRDS[third],
@@ -117,14 +125,14 @@ fn thirds_over_time(teller: Teller) -> Exhibit {
     .map(Option::unwrap_or_default);
     let finding = format!(
         "The top third went from {} to {}, and the bottom third from {} to {}.",
-        teller.writer.money(first[2]),
-        teller.writer.money(last[2]),
-        teller.writer.money(first[0]),
-        teller.writer.money(last[0])
+        context.writer.money(first[2]),
+        context.writer.money(last[2]),
+        context.writer.money(first[0]),
+        context.writer.money(last[0])
     );
-    teller.plot(Axis::new("Customer equity", Format::Money), (0..3).rev().map(line).collect()).exhibit(
+    context.plot(Axis::new("Customer equity", Format::Money), (0..3).rev().map(line).collect()).exhibit(
         "thirds-over-time",
-        format!("{}: the three groups over time", capitalised(&teller.own())),
+        format!("{}: the three groups over time", capitalised(&context.own())),
         finding,
         by_activity(shares(&last)[2]),
     )
@@ -147,10 +155,10 @@ pub fn list(customers: &[Customer], unit: &str, basis: Basis) -> Table {
         .numbers("At risk", Format::Money, column(|customer| customer.value_at_risk))
 }
 
-fn value_formula(teller: Teller, customer: &Customer) -> String {
-    if teller.is_by_spend() {
+fn value_formula(context: PanelContext, customer: &Customer) -> String {
+    if context.is_by_spend() {
         let [det, spend, margin, value] =
-            [customer.det, customer.expected_spend, teller.brand.margin, customer.value].map(tex);
+            [customer.det, customer.expected_spend, context.brand.margin, customer.value].map(tex);
         return format!(
             r"\text{{value}} = DET \times \text{{spend}} \times \text{{margin}} = {det} \times {spend} \times {margin} = {value}"
         );
@@ -159,20 +167,20 @@ fn value_formula(teller: Teller, customer: &Customer) -> String {
         r"\text{{value}} = DET \times PQ \times \text{{price}} \times \text{{margin}} = {} \times {} \times {} \times {} = {}",
         tex(customer.det),
         tex(customer.pq),
-        tex(teller.brand.price),
-        tex(teller.brand.margin),
+        tex(context.brand.price),
+        tex(context.brand.margin),
         tex(customer.value)
     )
 }
 
-fn slipping_away(teller: Teller, selection: &Selection) -> Exhibit {
-    let (customers, all, at_risk) = &selection.slipping;
+fn slipping_away(context: PanelContext, shown: &Households) -> Exhibit {
+    let Slipping { most_at_risk: customers, households: all, at_risk } = &shown.slipping;
     let finding = match all {
         0 => "No regular customer is in the range between safe and gone.".into(),
         _ => format!(
             "{} regular customers in the file have gone quiet, and would be worth {} more if they were sure to be active. These have most at risk.",
             count(*all as f64),
-            teller.writer.money(*at_risk)
+            context.writer.money(*at_risk)
         ),
     };
     let text = format!(
@@ -189,24 +197,24 @@ fn slipping_away(teller: Teller, selection: &Selection) -> Exhibit {
         "slipping",
         "Valuable households that are slipping away",
         finding,
-        list(customers, teller.unit, teller.result.assumptions.basis),
+        list(customers, context.unit, context.result.assumptions.basis),
         method,
     )
 }
 
-fn households(teller: Teller, selection: &Selection) -> Exhibit {
-    let [first, total] = selection.place;
-    let shown = if selection.page.is_empty() {
+fn households(context: PanelContext, shown: &Households) -> Exhibit {
+    let Households { first, total, .. } = *shown;
+    let finding = if shown.page.is_empty() {
         "No household matches.".into()
     } else {
         format!(
             "Households {} to {} of the file's {}, at their own value and not projected.",
             count(first as f64 + 1.0),
-            count((first + selection.page.len()) as f64),
+            count((first + shown.page.len()) as f64),
             count(total as f64)
         )
     };
-    let is_bgnbd = teller.result.assumptions.timing_model == TimingModel::BgNbd;
+    let is_bgnbd = context.result.assumptions.timing_model == TimingModel::BgNbd;
     let note = if is_bgnbd {
         " Under BG/NBD a household can leave only after a repeat purchase, so one that bought once always has a PACT of 100%."
     } else {
@@ -217,30 +225,30 @@ fn households(teller: Teller, selection: &Selection) -> Exhibit {
         format!("{PAPER}, equations 2 to 4"),
     );
     let method =
-        selection.page.iter().take(1).fold(method, |method, customer| method.formula(value_formula(teller, customer)));
+        shown.page.iter().take(1).fold(method, |method, customer| method.formula(value_formula(context, customer)));
     Exhibit::new(
         "households",
         "Household by household",
-        shown + note,
-        list(&selection.page, teller.unit, teller.result.assumptions.basis),
+        finding + note,
+        list(&shown.page, context.unit, context.result.assumptions.basis),
         method,
     )
 }
 
-fn one_household(teller: Teller, story: &HouseholdStory) -> Exhibit {
+fn one_household(context: PanelContext, story: &HouseholdStory) -> Exhibit {
     let customer = &story.customer;
     let silence = match customer.silence.round() as usize {
-        0 => format!("the latest in the last {}", teller.unit),
-        periods => format!("but has been silent for {}", teller.periods(periods)),
+        0 => format!("the latest in the last {}", context.unit),
+        periods => format!("but has been silent for {}", context.periods(periods)),
     };
-    let (size, format, [own, expected], each) = if teller.is_by_spend() {
-        let each = format!("{} each. At", teller.writer.money(customer.expected_spend));
+    let (size, format, [own, expected], each) = if context.is_by_spend() {
+        let each = format!("{} each. At", context.writer.money(customer.expected_spend));
         ("Spend", Format::Money, [customer.mean_spend, customer.expected_spend], each)
     } else {
         let each = format!(
             "{} units each. At {} a unit and",
             Format::Number.show(customer.pq, ""),
-            teller.writer.money(teller.brand.price)
+            context.writer.money(context.brand.price)
         );
         ("Quantity", Format::Number, [customer.mean_quantity, customer.pq], each)
     };
@@ -248,26 +256,26 @@ fn one_household(teller: Teller, story: &HouseholdStory) -> Exhibit {
         "Household {} has made {} in the last {}, {}. So it is active with a chance of {}, and should make {} discounted purchases of {each} a margin of {}, it is worth {}.",
         customer.household,
         crate::input::words::counted(customer.purchases as usize, "purchase"),
-        teller.periods(customer.age.round() as usize + 1),
+        context.periods(customer.age.round() as usize + 1),
         silence,
         Format::Chance.show(customer.pact, ""),
         decimal(customer.det, 1),
-        rate(teller.brand.margin),
-        teller.writer.money(customer.value)
+        rate(context.brand.margin),
+        context.writer.money(customer.value)
     );
     let method = Method::new("PACT and DET follow from how often and how lately it bought, beside everyone else. The size of its next purchases is its own mean, pulled towards everyone's, the more so the less it has bought.", format!("{PAPER}, equations 2 to 4"))
         .formula(format!(r"\text{{{size}}} = {} \times {} + {} \times {} = {}", tex(story.reliability), tex(own), tex(1.0 - story.reliability), tex(story.overall_mean), tex(expected)))
-        .formula(value_formula(teller, customer));
+        .formula(value_formula(context, customer));
     let bought = story.quantities.iter().map(|&quantity| (quantity > 0.0).then_some(quantity));
-    let lines = vec![Line::new(size, Ink::Brand(teller.brand.rank), Stroke::Stems, bought)];
-    let mut exhibit = Plot { steps: teller.labels.into(), ..teller.plot(Axis::new(size, format), lines) }.exhibit(
+    let lines = vec![Line::new(size, Ink::Brand(context.brand.rank), Stroke::Stems, bought)];
+    let mut exhibit = Plot { steps: context.labels.into(), ..context.plot(Axis::new(size, format), lines) }.exhibit(
         "household",
         format!("Household {}", customer.household),
         finding,
         method,
     );
-    let periods = || teller.labels.iter().zip(&story.quantities).filter(|(_, quantity)| **quantity > 0.0);
-    exhibit.table = Table::new(&capitalised(teller.unit), periods().map(|(label, _)| label)).numbers(
+    let periods = || context.labels.iter().zip(&story.quantities).filter(|(_, quantity)| **quantity > 0.0);
+    exhibit.table = Table::new(&capitalised(context.unit), periods().map(|(label, _)| label)).numbers(
         size,
         format,
         periods().map(|(_, quantity)| *quantity),

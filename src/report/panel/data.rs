@@ -1,16 +1,16 @@
 //! The paper's Table 1, which stands in the Data section.
 
-use super::{PAPER, Teller};
+use super::{PAPER, PanelContext};
 use crate::panel::description::Description;
 use crate::report::*;
 
-pub fn section(teller: Teller, has_quantity: bool) -> Section {
-    let rows = &teller.result.description;
+pub fn section(context: PanelContext, has_quantity: bool) -> Section {
+    let rows = &context.result.description;
     let column = |value: fn(&Description) -> Option<f64>| rows.iter().map(value);
     let mut table = Table::new("Brand", rows.iter().map(|row| &row.name))
         .numbers("Households", Format::Count, column(|row| Some(row.households as f64)))
         .numbers("Purchases", Format::Count, column(|row| Some(row.purchases as f64)))
-        .numbers(&format!("Quantity a {}", teller.unit), Format::Number, column(|row| Some(row.quantity_per_period)))
+        .numbers(&format!("Quantity a {}", context.unit), Format::Number, column(|row| Some(row.quantity_per_period)))
         .numbers("Share of quantity", Format::Percent(1), column(|row| Some(row.quantity_share)))
         .numbers("Regular price", Format::Money, column(|row| Some(row.regular_price)))
         .numbers("Price paid", Format::Money, column(|row| Some(row.price_paid)))
@@ -20,7 +20,7 @@ pub fn section(teller: Teller, has_quantity: bool) -> Section {
     // Without quantities, each purchase is its own spend at a price of 1.
     if !has_quantity {
         table.columns.retain(|column| !column.title.to_lowercase().contains("price") && !column.title.contains('÷'));
-        table.columns[3].title = format!("Sales a {}", teller.unit);
+        table.columns[3].title = format!("Sales a {}", context.unit);
         table.columns[3].format = Format::Money;
         table.columns[4].title = "Share of sales".into();
     }
@@ -36,7 +36,7 @@ pub fn section(teller: Teller, has_quantity: bool) -> Section {
         "{} households made {} purchases in {}.{unchosen}",
         count(all.households as f64),
         count(all.purchases as f64),
-        teller.periods(teller.result.periods)
+        context.periods(context.result.periods)
     );
     let text = "A purchase is all that a household bought of a brand in one period. Prices are for one unit of quantity, and are means over the periods with sales. Without a regular price in the data, it is the 90th percentile of the last 13 periods' prices. Feature and display are the flagged share of quantity.";
     let method = Method::new(text, format!("{PAPER}, Table 1")).formula(format!(

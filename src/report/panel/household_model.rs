@@ -1,13 +1,13 @@
 //! The household model beside the VAR: the paper's Tables 5 and 6.
 
-use super::{PAPER, Teller};
+use super::{PAPER, PanelContext};
 use crate::panel::promotion::{Measure, PRICE_CUT, Promotion, PromotionSettings};
 use crate::panel::validation::{DELAYS, HouseholdModel};
 use crate::report::*;
 use crate::stats::weighted_mean;
 
-pub fn exhibits(teller: Teller, settings: &PromotionSettings) -> Vec<Exhibit> {
-    let Some(model) = &teller.result.household_model else { return Vec::new() };
+pub fn exhibits(context: PanelContext, settings: &PromotionSettings) -> Vec<Exhibit> {
+    let Some(model) = &context.result.household_model else { return Vec::new() };
     let text = "Three models describe a household's period: a logit for whether it buys, given its consumption and the category's value then; a logit for which brand; and a Poisson without zeros for how many units. Loyalty is a brand's share of the household's other purchases. The paper's settings count the purchase itself too, and leave out the usual category value.";
     let method = Method::new(text, format!("{PAPER}, Appendix, and Tables 5 and 6")).formula(r"E(q) = \Pr(\text{buy}) \times \Pr(\text{brand}) \times \frac{\lambda}{1 - e^{-\lambda}}, \quad \lambda = e^{\pi^\top x}");
     if let Some(obstacle) = &model.obstacle {
@@ -43,11 +43,11 @@ pub fn exhibits(teller: Teller, settings: &PromotionSettings) -> Vec<Exhibit> {
         table,
         method.clone(),
     );
-    vec![beside_var(teller, model, settings, method).on_request(), coefficients.on_request()]
+    vec![beside_var(context, model, settings, method).on_request(), coefficients.on_request()]
 }
 
-fn beside_var(teller: Teller, model: &HouseholdModel, settings: &PromotionSettings, method: Method) -> Exhibit {
-    let brands = &teller.result.brands;
+fn beside_var(context: PanelContext, model: &HouseholdModel, settings: &PromotionSettings, method: Method) -> Exhibit {
+    let brands = &context.result.brands;
     let var = |index: usize| {
         brands[index]
             .promotion

@@ -7,11 +7,13 @@ pub mod data;
 pub mod equity;
 mod household_model;
 pub mod promotions;
+mod trend;
 mod var;
 
 pub use cautions::cautions;
 
 use super::{Axis, Format, Line, Plot, Table, Writer, count, rate, years};
+use crate::panel::analysis::PanelQuery;
 use crate::panel::quantity::Basis;
 use crate::panel::{PanelBrand, PanelResult, View};
 
@@ -19,7 +21,7 @@ const PAPER: &str = "Yoo, Hanssens & Kim (2011)";
 
 /// A result, and how to speak of it.
 #[derive(Clone, Copy)]
-pub struct Teller<'a> {
+pub struct PanelContext<'a> {
     pub result: &'a PanelResult,
     /// The brand in focus.
     pub brand: &'a PanelBrand,
@@ -27,11 +29,26 @@ pub struct Teller<'a> {
     /// "week", say.
     pub unit: &'a str,
     pub labels: &'a [String],
+    /// The queries whose jobs have not finished.
+    pub pending: &'a [PanelQuery],
 }
 
-impl Teller<'_> {
+impl PanelContext<'_> {
     fn name(&self, brand: &PanelBrand) -> String {
         name(self.result, brand)
+    }
+
+    fn awaits(&self, query: PanelQuery) -> bool {
+        self.pending.contains(&query)
+    }
+
+    fn is_restated(&self) -> bool {
+        self.result.assumptions.view == View::Restated
+    }
+
+    /// Whether the series of the chosen view is incomplete, or its band is.
+    fn awaits_series(&self) -> bool {
+        self.awaits(if self.is_restated() { PanelQuery::Intervals } else { PanelQuery::Refits })
     }
 
     fn own(&self) -> String {

@@ -1,8 +1,9 @@
 //! The Promotions section: what a promotion does, and whether any of it lasts.
 
-use super::{PAPER, Teller, household_model, range, var, with_range};
+use super::{PAPER, PanelContext, household_model, range, var, with_range};
 use crate::input::panel::{DISPLAY, FEATURE};
 use crate::panel::PanelBrand;
+use crate::panel::analysis::PanelQuery;
 use crate::panel::promotion::{
     HORIZON, LastingEffect, Measure, PRICE_CUT, Promotion, PromotionSettings, Response, THRESHOLD,
 };
@@ -10,9 +11,9 @@ use crate::report::*;
 
 const CHANGE: Format = Format::PercentChange(1);
 
-pub fn section(teller: Teller, settings: &PromotionSettings) -> Section {
-    let (own, cut) = (teller.own(), settings.price_cut.unwrap_or(PRICE_CUT));
-    let Some(promotion) = &teller.brand.promotion else {
+pub fn section(context: PanelContext, settings: &PromotionSettings) -> Section {
+    let (own, cut) = (context.own(), settings.price_cut.unwrap_or(PRICE_CUT));
+    let Some(promotion) = &context.brand.promotion else {
         return Section {
             lead: "The promotion analysis starts once every period has been refitted.".into(),
             ..Section::default()
@@ -59,49 +60,52 @@ pub fn section(teller: Teller, settings: &PromotionSettings) -> Section {
         )
     }));
     let (mut figures, mut exhibits) = (Vec::new(), Vec::new());
-    if let [price, sales, revenue, profit, dpq, equity] = &promotion.responses[..] {
-        let at_once = |response: &Response| {
+    if promotion.obstacle.is_none() {
+        use Measure::{Dpq, Equity, Price, Profit, Revenue, Sales};
+        let at_once = |measure: Measure| {
+            let response = promotion.response(measure);
             let format = Format::PercentChange(0);
             let detail = response.interval[0].map_or(String::new(), |ends| range(format, ends, ""));
-            Figure::new(format!("{} that {}", response.name, teller.unit), format.show(response.change[0], ""), detail)
+            Figure::new(format!("{} that {}", response.name, context.unit), format.show(response.change[0], ""), detail)
         };
-        figures = [sales, revenue, profit].map(at_once).into();
-        let is_provisional = teller.result.placeholders.iter().any(|name| name == "margin");
+        figures = [Sales, Revenue, Profit].map(at_once).into();
+        let is_provisional = context.result.placeholders.iter().any(|name| name == "margin");
         cautions.extend(is_provisional.then(|| "Profit is provisional until you set the margin.".into()));
         exhibits.extend(
-            [dpq, equity, sales, revenue, profit, price]
-                .map(|response| responding(teller, promotion, response, &shock)),
+            [Dpq, Equity, Sales, Revenue, Profit, Price].map(|measure| responding(context, promotion, measure, &shock)),
         );
     }
-    if teller
+    if context
         .result
         .brands
         .iter()
         .filter_map(|brand| brand.promotion.as_ref())
         .any(|own| own.lasting_z != Some([None; 2]))
     {
-        exhibits.insert(0, lasting(teller, &lever));
+        exhibits.insert(0, lasting(context, &lever));
     }
-    let answered: Vec<(&PanelBrand, &Promotion)> = teller
+    let answered: Vec<(&PanelBrand, &Promotion)> = context
         .result
         .brands
         .iter()
         .filter_map(|brand| Some((brand, brand.promotion.as_ref().filter(|own| own.obstacle.is_none())?)))
         .collect();
     if !answered.is_empty() {
-        exhibits.extend([effects(teller, &answered, &shock), practice(teller, &answered)]);
+        exhibits.extend([effects(context, &answered, &shock), practice(context, &answered)]);
     }
-    exhibits.extend(var::exhibits(teller, promotion));
-    exhibits.extend(household_model::exhibits(teller, settings));
+    let is_pending = context.awaits(PanelQuery::Promotions(settings.clone()));
+    exhibits = exhibits.into_iter().map(|exhibit| exhibit.unless(is_pending)).collect();
+    exhibits.extend(var::exhibits(context, promotion));
+    exhibits.extend(household_model::exhibits(context, settings));
     let basis = format!(
         "The figures are for {shock} that lasts one {}. Any extra purchase lifts measured equity, loyal or not, so the verdict comes from following the households themselves.",
-        teller.unit
+        context.unit
     );
     Section { lead, basis, figures, cautions, exhibits, ..Section::default() }
 }
 
-fn lasting(teller: Teller, lever: &str) -> Exhibit {
-    let brands = &teller.result.brands;
+fn lasting(context: PanelContext, lever: &str) -> Exhibit {
+    let brands = &context.result.brands;
     let z = |at: usize| brands.iter().map(move |brand| brand.promotion.as_ref()?.lasting_z?[at]);
     let verdict = |brand: &PanelBrand| match brand.promotion.as_ref().and_then(|promotion| promotion.lasting_effect) {
         Some(LastingEffect::Gain) => "Lasting gain",
@@ -115,7 +119,7 @@ fn lasting(teller: Teller, lever: &str) -> Exhibit {
         .numbers("New buyers stay (z)", Format::Decimal(2), z(1));
     let shown_for = brands.iter().filter(|brand| verdict(brand).starts_with("Lasting")).count();
     let text = "The first test takes each purchase, and asks whether more of the household's other purchases within half a year come after it when it was made on promotion. The second asks whether households first won on promotion go on to buy more. Both allow for time trends, and use the larger of the errors clustered by household and by period. They miss habit that any first purchase would form.";
-    let shown = teller
+    let shown = context
         .brand
         .promotion
         .as_ref()
@@ -136,19 +140,21 @@ fn lasting(teller: Teller, lever: &str) -> Exhibit {
     )
 }
 
-fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock: &str) -> Exhibit {
-    let (name, end, own) = (response.name.as_str(), teller.periods(HORIZON), teller.own());
+fn responding(context: PanelContext, promotion: &Promotion, measure: Measure, shock: &str) -> Exhibit {
+    let response = promotion.response(measure);
+    let (name, end, own) = (measure.name(), context.periods(HORIZON), context.own());
     let change = |period: usize| with_range(CHANGE, response.change[period], response.interval[period]);
-    let placebo = response.placebo[HORIZON].map_or(String::new(), |placebo| {
-        format!(", against {} for a placebo with no lasting effect", CHANGE.show(placebo, ""))
-    });
-    let (title, finding, formula) = match name {
-        "DPQ" => (
+    let placebo = response.placebo[HORIZON]
+        .map_or(", which may be an artefact: no placebo could be drawn".into(), |placebo| {
+            format!(", against {} for a placebo with no lasting effect", CHANGE.show(placebo, ""))
+        });
+    let (title, finding, formula) = match measure {
+        Measure::Dpq => (
             "Future demand (DPQ)",
             format!("{end} after {shock}, {own}'s DPQ reads {}{placebo}.", change(HORIZON)),
             r"e^{\sum_{s \le h} r_{\Delta DPQ}(s)} - 1",
         ),
-        "Equity" => (
+        Measure::Equity => (
             "Equity, at that period's price",
             format!(
                 "{end} after {shock}, {own}'s equity reads {}{placebo}. Any early dip is the promotion's own price.",
@@ -156,25 +162,25 @@ fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock:
             ),
             r"e^{r_{\text{price}}(h) + \sum_{s \le h} r_{\Delta DPQ}(s)} - 1",
         ),
-        "Sales" => (
+        Measure::Sales => (
             name,
             format!("With {shock}, {own}'s sales move by {} at once.", change(0)),
             r"e^{r_{\text{sales}}(h)} - 1",
         ),
-        "Revenue" => (
+        Measure::Revenue => (
             name,
             format!("With {shock}, {own}'s revenue moves by {} at once.", change(0)),
             r"e^{r_{\text{price}}(h) + r_{\text{sales}}(h)} - 1",
         ),
-        "Profit" => (
+        Measure::Profit => (
             "Profit, at constant unit cost",
             format!("With {shock}, {own}'s profit moves by {} at once.", change(0)),
             r"e^{r_{\text{sales}}(h)} \, \frac{e^{r_{\text{price}}(h)} - 1 + m}{m} - 1",
         ),
-        _ => (
+        Measure::Price => (
             name,
             promotion.price_inertia.map_or(format!("The price is not back to normal within {end}."), |periods| {
-                format!("The price is back within 0.5% of normal after {}.", teller.periods(periods))
+                format!("The price is back within 0.5% of normal after {}.", context.periods(periods))
             }),
             r"e^{r_{\text{price}}(h)} - 1",
         ),
@@ -182,7 +188,7 @@ fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock:
     let band = response.interval.iter().copied().filter(|_| response.interval[0].is_some()).collect();
     let mut lines = vec![Line {
         band,
-        ..Line::new("Response", Ink::Brand(teller.brand.rank), Stroke::Bold, response.change.clone())
+        ..Line::new("Response", Ink::Brand(context.brand.rank), Stroke::Bold, response.change.clone())
     }];
     lines.extend(
         response.placebo[0].map(|_| Line::new("Placebo", Ink::Strong, Stroke::Dashed, response.placebo.clone())),
@@ -193,7 +199,7 @@ fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock:
     let method = Method::new(text, format!("{PAPER}, equations 6 and 7"))
         .formula(format!(r"{formula} = {} \quad \text{{at }} h = {HORIZON}", tex(response.change[HORIZON])));
     let plot = Plot {
-        across: format!("{}s after", capitalised(teller.unit)),
+        across: format!("{}s after", capitalised(context.unit)),
         steps: (0..=HORIZON).map(|period| period.to_string()).collect(),
         axis: Axis::new("Change", CHANGE),
         lines,
@@ -201,7 +207,7 @@ fn responding(teller: Teller, promotion: &Promotion, response: &Response, shock:
     Exhibit { is_half: true, ..plot.exhibit(&format!("response-{}", name.to_lowercase()), title, finding, method) }
 }
 
-fn effects(teller: Teller, answered: &[(&PanelBrand, &Promotion)], shock: &str) -> Exhibit {
+fn effects(context: PanelContext, answered: &[(&PanelBrand, &Promotion)], shock: &str) -> Exhibit {
     let measures = [
         (Measure::Sales, true),
         (Measure::Revenue, true),
@@ -225,23 +231,23 @@ fn effects(teller: Teller, answered: &[(&PanelBrand, &Promotion)], shock: &str) 
     };
     let table = Table::new("Brand", rows.iter().map(|row| row.0))
         .text("Measure", rows.iter().map(|row| row.1))
-        .numbers(&format!("Same {}", teller.unit), CHANGE, at(0))
-        .numbers(&teller.periods(4), CHANGE, at(4))
-        .numbers(&teller.periods(HORIZON), CHANGE, at(HORIZON));
+        .numbers(&format!("Same {}", context.unit), CHANGE, at(0))
+        .numbers(&context.periods(4), CHANGE, at(4))
+        .numbers(&context.periods(HORIZON), CHANGE, at(HORIZON));
     let (top, promotion) =
         largest(answered, |(_, promotion)| promotion.response(Measure::Sales).change[0]).unwrap_or(&answered[0]);
     let (elasticity, most) =
         (promotion.sales_elasticity.unwrap_or(0.0), if answered.len() > 1 { " most," } else { "" });
     let finding = format!(
         "{}'s sales respond{most} with an elasticity of {}. Sales, revenue and profit are averages up to each point; DPQ and equity are levels then.",
-        capitalised(&teller.name(top)),
+        capitalised(&context.name(top)),
         decimal(elasticity, 2)
     );
     let method = Method::new("The responses above, for every brand. The paper multiplies the elasticity by the cut, which understates the lift in a log model.", format!("{PAPER}, Table 3")).formula(format!(r"e^{{{} \times {}}} - 1 = {}", tex(elasticity), tex(promotion.shock), tex(promotion.response(Measure::Sales).change[0])));
     Exhibit::new("effects", format!("The effects of {shock}"), finding, table, method)
 }
 
-fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
+fn practice(context: PanelContext, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
     let column = |value: fn(&Promotion) -> Option<f64>| answered.iter().map(move |(_, promotion)| value(promotion));
     let has_time = |promotion: &Promotion| {
         promotion.recovery.is_some_and(|recovery| promotion.mean_gap.is_none_or(|gap| gap >= recovery as f64))
@@ -261,7 +267,7 @@ fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
         (None, _) => "No recovery seen",
         _ => "No",
     };
-    let units = format!("{}s", capitalised(teller.unit));
+    let units = format!("{}s", capitalised(context.unit));
     let table = Table::new("Brand", answered.iter().map(|(brand, _)| &brand.name))
         .numbers(
             &format!("{units} until the price is normal"),
@@ -279,7 +285,7 @@ fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
     let hasty: Vec<String> = answered
         .iter()
         .filter(|(_, own)| is_behind(own) && !has_time(own))
-        .map(|(brand, _)| teller.name(brand))
+        .map(|(brand, _)| context.name(brand))
         .collect();
     let finding = if answered.iter().any(|(_, own)| is_pending(own)) {
         "Whether equity recovers in time is not known without the responses' intervals.".into()
@@ -291,7 +297,7 @@ fn practice(teller: Teller, answered: &[(&PanelBrand, &Promotion)]) -> Exhibit {
     let text = "Recovery is the first period from which the change in equity stays at or above zero; a dash means not within 13. It is set against the mean gap between promotions at least this strong. Recovery includes the apparent gain that the placebo also shows.";
     let method = Method::new(text, format!("{PAPER}, Table 4")).formula(format!(
         r"\text{{mean gap}} = \frac{{{}}}{{{}}}",
-        teller.brand.evolution.len(),
+        context.brand.evolution.len(),
         answered[0].1.promoted_periods
     ));
     Exhibit::new("practice", "Recovery against actual practice", finding, table, method)

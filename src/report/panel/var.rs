@@ -1,11 +1,11 @@
 //! The statistics behind the promotion responses.
 
-use super::{PAPER, Teller};
+use super::{PAPER, PanelContext};
 use crate::panel::promotion::Promotion;
 use crate::report::*;
 
-pub fn exhibits(teller: Teller, promotion: &Promotion) -> Vec<Exhibit> {
-    [unit_roots(promotion), lags(promotion), coefficients(teller, promotion)]
+pub fn exhibits(context: PanelContext, promotion: &Promotion) -> Vec<Exhibit> {
+    [unit_roots(promotion), lags(promotion), coefficients(context, promotion)]
         .into_iter()
         .flatten()
         .map(Exhibit::on_request)
@@ -58,7 +58,7 @@ fn lags(promotion: &Promotion) -> Option<Exhibit> {
     ))
 }
 
-fn coefficients(teller: Teller, promotion: &Promotion) -> Option<Exhibit> {
+fn coefficients(context: PanelContext, promotion: &Promotion) -> Option<Exhibit> {
     let (lags, own_lag) = (promotion.lags?, promotion.equations.first()?.coefficients[1][0]);
     let table = promotion.equations.iter().fold(Table::new("Term", &promotion.terms), |table, equation| {
         let column = |at: usize| equation.coefficients.iter().map(move |estimate| estimate[at]);
@@ -73,7 +73,7 @@ fn coefficients(teller: Teller, promotion: &Promotion) -> Option<Exhibit> {
         "Of a change in {}, {} carries over into the next {}.",
         promotion.equations[0].name,
         percent(own_lag),
-        teller.unit
+        context.unit
     );
-    Some(Exhibit::new("var", format!("{}: VAR coefficients", capitalised(&teller.own())), finding, table, method))
+    Some(Exhibit::new("var", format!("{}: VAR coefficients", capitalised(&context.own())), finding, table, method))
 }

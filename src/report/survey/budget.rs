@@ -8,10 +8,14 @@ use crate::survey::budget::{Budget, BudgetUse, Rivalry, Split};
 const SOURCE: &str = "Beyond the paper";
 const ROI: Format = Format::PercentChange(0);
 
-pub fn section(result: &SurveyResult, writer: Writer) -> Section {
+/// No advice is given while the holdout is pending.
+pub fn section(result: &SurveyResult, is_pending: bool, writer: Writer) -> Section {
     let Some(budget) = result.budget.as_ref().filter(|budget| !budget.uses.is_empty()) else {
         return Section {
-            lead: "Add an initiative with a cost and a shift, and this section will split a budget over them.".into(),
+            lead: format!(
+                "Add an initiative for {} with a cost and a shift, and this section will split a budget over them.",
+                result.brands[result.assumptions.own_brand].name
+            ),
             ..Section::default()
         };
     };
@@ -21,6 +25,13 @@ pub fn section(result: &SurveyResult, writer: Writer) -> Section {
         budget.uses.iter().zip(&best.spends).filter(|(own, _)| is_doubtful(own)).map(|(_, spend)| spend).sum();
     let is_guess = budget.uses.iter().all(is_doubtful) || at_risk > best.spent / 2.0;
     let lead = match largest(budget.uses.iter().zip(&best.spends), |(_, spend)| **spend).filter(|_| best.spent > 0.0) {
+        _ if is_pending => "How to split the budget depends on a test of the model that is not finished.".into(),
+        _ if best.budget == 0.0 && !is_guess && optimum.spent > 0.0 => format!(
+            "There is no budget to split. Spending {} would add {} of equity.",
+            writer.money(optimum.spent),
+            writer.money(optimum.equity_change)
+        ),
+        _ if best.budget == 0.0 => "There is no budget to split.".into(),
         _ if is_guess => format!(
             "This survey cannot say how to split {}: {}",
             writer.money(best.budget),
@@ -66,6 +77,21 @@ pub fn section(result: &SurveyResult, writer: Writer) -> Section {
     ];
     let mut cautions = cautions(result);
     cautions.extend(budget.uses.iter().any(|own| own.is_placeholder).then(|| "Some response curves are placeholders, on which twice the money buys half as much again. Give your own judgements below.".into()));
+    for (own, cost) in budget.uses.iter().zip(&planned.spends) {
+        if let Some(stretch) = own.stretch {
+            cautions.push(format!(
+                "The judgements for {} disagree with its own cost and shift, so their shifts are multiplied by {} to agree.",
+                own.name,
+                decimal(stretch, 2)
+            ));
+        }
+        if !(own.bounds[0]..=own.bounds[1]).contains(cost) {
+            cautions.push(format!(
+                "The planned spend on {} is outside your limits, so no split can follow the plan.",
+                own.name
+            ));
+        }
+    }
     cautions.extend((best.budget > budget.total).then(|| {
         format!(
             "The least spends add up to {}, which is more than the budget, so that sum is split instead.",
@@ -97,12 +123,17 @@ fn split(budget: &Budget, own: usize, writer: Writer) -> Exhibit {
     } else {
         String::new()
     };
-    let finding = format!(
-        "The best split returns {}, against {} for the plan as it stands.{left}",
-        ROI.show(best.roi.unwrap_or(f64::NAN), ""),
-        ROI.show(planned.roi.unwrap_or(f64::NAN), "")
-    );
-    let text = "A response curve runs smoothly from nothing through your judgements of spend and shift, and never beyond them. The search moves money between initiatives until no move adds equity. They are valued together, because two lifts to one brand do not simply add.";
+    let plan =
+        planned.roi.map_or("The plan costs nothing.".into(), |roi| format!("The plan returns {}.", ROI.show(roi, "")));
+    let finding = match best.roi.zip(planned.roi) {
+        Some((best, planned)) => format!(
+            "The best split returns {}, against {} for the plan as it stands.{left}",
+            ROI.show(best, ""),
+            ROI.show(planned, "")
+        ),
+        None => format!("The best split spends {}. {plan}", writer.money(best.spent)),
+    };
+    let text = "A response curve runs smoothly from nothing through your judgements of spend and shift and the initiative's own, and never beyond them. The search moves money between initiatives until no move adds equity. They are valued together, because two lifts to one brand do not simply add.";
     let method = Method::new(text, SOURCE).formula(format!(r"\max_s \, \Delta CE \left( \delta_1(s_1), \ldots, \delta_{{{}}}(s_{{{0}}}) \right) = {}, \quad \sum_k s_k \le {}", uses.len(), tex(best.equity_change), tex(best.budget)));
     let series = vec![
         Bars::new("Best split", best.spends.clone(), [Ink::Brand(own)]),
@@ -128,10 +159,7 @@ fn frontier(budget: &Budget, own: usize, writer: Writer) -> Exhibit {
         ),
         Line::new("Spend", Ink::Muted, Stroke::Dashed, splits.iter().map(|split| split.spent)),
     ];
-    let most = |index: usize| {
-        budget.uses[index].response.judgements.iter().map(|judgement| judgement.spend).fold(0.0, f64::max)
-    };
-    let is_capped = optimum.spends.iter().enumerate().any(|(index, spend)| *spend >= 0.999 * most(index));
+    let is_capped = optimum.spends.iter().zip(&budget.uses).any(|(spend, own)| *spend >= 0.999 * own.bounds[1]);
     let finding = match (optimum.spent > 0.0, is_capped) {
         (false, _) => "No budget pays: the first unit already returns less than it costs.".into(),
         (true, false) => format!(
@@ -139,7 +167,7 @@ fn frontier(budget: &Budget, own: usize, writer: Writer) -> Exhibit {
             writer.money(optimum.spent)
         ),
         (true, true) => format!(
-            "Net gain peaks at a budget of {}, where an initiative reaches the largest spend that you judged.",
+            "Net gain peaks at a budget of {}, where an initiative reaches the largest spend that you judged or allowed.",
             writer.money(optimum.spent)
         ),
     };

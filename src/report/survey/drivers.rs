@@ -1,7 +1,6 @@
 //! The Drivers section: what makes people choose a brand.
 
 use super::{PAPER, cautions, chances, components};
-use crate::order::Order;
 use crate::problem::{listed, quoted, quoted_list};
 use crate::report::*;
 use crate::stats::weighted_mean;
@@ -12,7 +11,7 @@ use crate::survey::{Driver, SurveyResult};
 
 pub fn section(result: &SurveyResult, writer: Writer) -> Section {
     let mut ranked: Vec<&Driver> = result.drivers.iter().filter(|driver| driver.importance.is_some()).collect();
-    ranked.order_by(|a, b| importance(b).total_cmp(&importance(a)));
+    ranked.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
     let clear: Vec<&Driver> = ranked.iter().copied().filter(|driver| driver.p_value < 0.05).collect();
     let lead = match clear[..] {
         [] => "No driver shows a clear effect on brand choice in this survey.".into(),
@@ -119,7 +118,7 @@ fn effects(result: &SurveyResult, ranked: &[&Driver], clear: usize) -> Exhibit {
 
 fn worth(result: &SurveyResult, details: &Details, writer: Writer) -> Exhibit {
     let (own, mut rows) = (result.assumptions.own_brand, details.worth.iter().collect::<Vec<_>>());
-    rows.order_by(|a, b| b.tenth_of_a_point.total_cmp(&a.tenth_of_a_point));
+    rows.sort_by(|a, b| b.tenth_of_a_point.total_cmp(&a.tenth_of_a_point));
     let (brand, names) = (&result.brands[own], rows.iter().map(|row| row.name.clone()).collect::<Vec<_>>());
     let table = Table::new("Driver", &names)
         .numbers("Worth of +0.1", Format::MoneyChange, rows.iter().map(|row| row.tenth_of_a_point))
@@ -158,7 +157,7 @@ fn categories(result: &SurveyResult, ranked: &[&Driver]) -> Exhibit {
         groups[index].1 += importance(driver);
         groups[index].2.push(driver.name.clone());
     }
-    groups.order_by(|a, b| b.1.total_cmp(&a.1));
+    groups.sort_by(|a, b| b.1.total_cmp(&a.1));
     let names: Vec<String> = groups.iter().map(|group| group.0.clone()).collect();
     let table = Table::new("Category", &names)
         .numbers("Importance", Format::Percent(1), groups.iter().map(|group| group.1))
@@ -215,6 +214,8 @@ fn standing(result: &SurveyResult, ranked: &[&Driver]) -> [Exhibit; 2] {
         let is_less_better = driver.interval[1] < 0.0;
         (rating(driver, own) - rivals(driver)) * if is_less_better { -1.0 } else { 1.0 }
     };
+    // A gap that the table shows as zero is none.
+    let is_shown = |driver: &Driver| format.show(gap(driver), "") != format.show(0.0, "");
     let names: Vec<String> = ranked.iter().map(|driver| driver.name.clone()).collect();
 
     let means = brands.iter().enumerate().fold(Table::new("Driver", &names), |table, (brand, name)| {
@@ -225,7 +226,7 @@ fn standing(result: &SurveyResult, ranked: &[&Driver]) -> [Exhibit; 2] {
         .enumerate()
         .map(|(brand, name)| Bars::new(name, ranked.iter().map(|driver| rating(driver, brand)), [Ink::Brand(brand)]))
         .collect();
-    let ahead = ranked.iter().filter(|driver| gap(driver) > 0.0).count();
+    let ahead = ranked.iter().filter(|driver| gap(driver) > 0.0 && is_shown(driver)).count();
     let bonds = if result.has_last_brand {
         " A relationship driver is rated only by those who bought that brand last."
     } else {
@@ -248,9 +249,10 @@ fn standing(result: &SurveyResult, ranked: &[&Driver]) -> [Exhibit; 2] {
                 featured: own,
             });
 
-    let weakest = largest(ranked.iter().filter(|driver| gap(driver) < 0.0 && driver.p_value < 0.05), |driver| {
-        -gap(driver) * importance(driver)
-    });
+    let weakest = largest(
+        ranked.iter().filter(|driver| gap(driver) < 0.0 && is_shown(driver) && driver.p_value < 0.05),
+        |driver| -gap(driver) * importance(driver),
+    );
     let finding = weakest.map_or(format!("{} trails on no driver that clearly matters.", brands[own]), |driver| {
         format!("Weighing each gap by its importance, {} loses most on {}.", brands[own], driver.name)
     });

@@ -1,7 +1,6 @@
 //! The Equity section of a survey: what each brand's customers are worth.
 
 use super::{PAPER, basis, cautions, respondent};
-use crate::order::Order;
 use crate::report::*;
 use crate::survey::details::{Band, Details};
 use crate::survey::respondents::Working;
@@ -47,7 +46,7 @@ pub fn section(result: &SurveyResult, working: Option<&Working>, writer: Writer)
         )
     }));
     let mut ranked: Vec<(usize, &SurveyBrand)> = result.brands.iter().enumerate().collect();
-    ranked.order_by(|a, b| b.1.customer_equity.total_cmp(&a.1.customer_equity));
+    ranked.sort_by(|a, b| b.1.customer_equity.total_cmp(&a.1.customer_equity));
     let mut exhibits = vec![shares(result, &ranked)];
     if result.has_last_brand {
         exhibits.push(lost_for_good(own, &ranked, writer));

@@ -7,15 +7,23 @@ use crate::survey::{Initiative, InitiativeResult, SurveyResult};
 
 const ROI: Format = Format::PercentChange(0);
 
-pub fn section(result: &SurveyResult, initiatives: &[Initiative], focus: usize, writer: Writer) -> Section {
+/// `focus` is the place of the initiative to look closer at. No verdict is given while the holdout is pending.
+pub fn section(
+    result: &SurveyResult,
+    initiatives: &[Initiative],
+    focus: Option<usize>,
+    is_pending: bool,
+    writer: Writer,
+) -> Section {
     let brand = &result.brands[result.assumptions.own_brand].name;
     let own: Vec<&InitiativeResult> =
         result.initiatives.iter().filter(|initiative| initiative.brand == *brand).collect();
-    let lead = lead(result, brand, &own, writer);
+    let lead = lead(result, brand, &own, is_pending, writer);
     let mut exhibits = Vec::new();
     let risks: Vec<(&InitiativeResult, &Risk)> =
         result.initiatives.iter().filter_map(|initiative| Some((initiative, initiative.risk.as_ref()?))).collect();
-    if let Some(&(initiative, risk)) = risks.get(focus).or(risks.first()) {
+    let first_own = risks.iter().find(|(initiative, _)| initiative.brand == *brand);
+    if let Some(&(initiative, risk)) = focus.and_then(|place| risks.get(place)).or(first_own).or(risks.first()) {
         let names: Vec<String> = risks
             .iter()
             .map(
@@ -25,7 +33,7 @@ pub fn section(result: &SurveyResult, initiatives: &[Initiative], focus: usize, 
         exhibits.extend([
             returns(result, &names, &risks, initiative),
             certainty(result, &names, &risks),
-            break_even(&names, &risks, initiatives),
+            break_even(result, &names, &risks, initiatives),
         ]);
         let ink = ink(result, initiative);
         exhibits.extend(projections(initiative, risk, ink, writer));
@@ -42,14 +50,18 @@ pub fn section(result: &SurveyResult, initiatives: &[Initiative], focus: usize, 
 }
 
 /// The verdict, which claims no more than the survey shows, and the best initiative's figures.
-fn lead(result: &SurveyResult, brand: &str, own: &[&InitiativeResult], writer: Writer) -> String {
+fn lead(result: &SurveyResult, brand: &str, own: &[&InitiativeResult], is_pending: bool, writer: Writer) -> String {
     let pays = |initiative: &InitiativeResult| initiative.equity_change > initiative.cost;
     let is_shown = |initiative: &InitiativeResult| pays(initiative) && !is_unproven(result, initiative);
     let gain = |initiative: &&&InitiativeResult| initiative.equity_change - initiative.cost;
     let shown = own.iter().filter(|initiative| is_shown(initiative));
     let Some(best) = largest(shown.clone(), gain).or(largest(own, gain)) else {
-        return format!("Add an initiative to see whether it would pay back for {brand}.");
+        let others = if result.initiatives.is_empty() { "" } else { " Those below are for other brands." };
+        return format!("Add an initiative to see whether it would pay back for {brand}.{others}");
     };
+    if is_pending {
+        return "Whether it pays back depends on a test of the model that is not finished.".into();
+    }
     let is_open = own.iter().any(|initiative| pays(initiative)) || own.iter().all(|own| is_unproven(result, own));
     let verdict = match (shown.count(), own.len()) {
         (0, 1) if is_open => "This survey cannot tell whether it would pay back".into(),
@@ -76,6 +88,16 @@ pub fn figures(initiative: &InitiativeResult, writer: Writer) -> Vec<Figure> {
     ]
 }
 
+/// The initiatives of the user's own brand. A rival's are shown beside them, and are never counted with them.
+fn own<'a>(result: &SurveyResult, risks: &[(&'a InitiativeResult, &'a Risk)]) -> Vec<(&'a InitiativeResult, &'a Risk)> {
+    let brand = &result.brands[result.assumptions.own_brand].name;
+    risks.iter().copied().filter(|(initiative, _)| initiative.brand == *brand).collect()
+}
+
+fn only_rivals(result: &SurveyResult) -> String {
+    format!("None of these initiatives is {}'s.", result.brands[result.assumptions.own_brand].name)
+}
+
 fn ink(result: &SurveyResult, initiative: &InitiativeResult) -> Ink {
     Ink::Brand(result.brands.iter().position(|brand| brand.name == initiative.brand).unwrap_or(0))
 }
@@ -94,12 +116,18 @@ fn returns(
         .numbers("ROI", ROI, column(|own| own.roi))
         .numbers("Conservative ROI", ROI, column(|own| own.conservative_roi))
         .numbers("Of equity", Format::PercentChange(1), column(|own| own.relative_change));
-    let safe = risks.iter().filter(|(own, _)| own.conservative_equity_change > own.cost).count();
-    let finding = format!(
-        "{safe} of {} pay{} back even at the conservative ROI, which takes the drivers' effects at the low end of what the survey allows.",
-        risks.len(),
-        if safe == 1 { "s" } else { "" }
-    );
+    let ours = own(result, risks);
+    let safe = ours.iter().filter(|(own, _)| own.conservative_equity_change > own.cost).count();
+    let finding = if ours.is_empty() {
+        only_rivals(result)
+    } else {
+        format!(
+            "{safe} of {}{} pay{} back even at the conservative ROI, which takes the drivers' effects at the low end of what the survey allows.",
+            if ours.len() < risks.len() { "your " } else { "" },
+            ours.len(),
+            if safe == 1 { "s" } else { "" }
+        )
+    };
     let text = format!(
         "A shift δ in ratings adds β·δ to the brand's utility in every respondent's {}, and equity is summed again. Nothing is refitted. Later costs are discounted. The conservative figure uses coefficients that would be too high only one time in twenty.",
         chances(result)
@@ -134,14 +162,18 @@ fn certainty(result: &SurveyResult, names: &[String], risks: &[(&InitiativeResul
     let rows = names.iter().zip(risks).filter_map(|(name, (own, risk))| {
         Some(Range { label: name.clone(), value: own.roi?, range: risk.interval?, ink: ink(result, own) })
     });
-    let (surest, risk) = largest(risks, |(_, risk)| risk.chance_of_paying_back).unwrap_or(&risks[0]);
-    let is_exact = risks.iter().all(|(_, risk)| risk.shift_interval.is_none());
-    let finding = format!(
-        "{} is the surest, with a chance of {} of paying back{}.",
-        surest.name,
-        Format::Chance.show(risk.chance_of_paying_back, ""),
-        if is_exact { ", if the shifts come out as entered" } else { "" }
-    );
+    let ours = own(result, risks);
+    let surest = largest(&ours, |(_, risk)| risk.chance_of_paying_back);
+    let is_exact = ours.iter().all(|(_, risk)| risk.shift_interval.is_none());
+    let finding = surest.map_or(only_rivals(result), |(surest, risk)| {
+        format!(
+            "{} is the surest, with a chance of {} of paying back{}.",
+            surest.name,
+            Format::Chance.show(risk.chance_of_paying_back, ""),
+            if is_exact { ", if the shifts come out as entered" } else { "" }
+        )
+    });
+    let (_, risk) = surest.unwrap_or(&risks[0]);
     let text = "The table has the paper's three 95% intervals: from error in the coefficients, in the brand's mean ratings, and in the shifts where you gave a range or a standard error. The chart shows the interval from 2,000 simulations of all three together, and of which respondents happened to be asked.";
     let method = Method::new(text, format!("{PAPER}, Model Sensitivity"))
         .formula(format!(r"\Pr(\Delta CE > E) = \frac{{{}}}{{2{{,}}000}}", tex(2000.0 * risk.chance_of_paying_back)));
@@ -154,7 +186,12 @@ fn certainty(result: &SurveyResult, names: &[String], risks: &[(&InitiativeResul
     Exhibit::new("certainty", "How sure is that?", finding, table, method).with_chart(chart)
 }
 
-fn break_even(names: &[String], risks: &[(&InitiativeResult, &Risk)], initiatives: &[Initiative]) -> Exhibit {
+fn break_even(
+    result: &SurveyResult,
+    names: &[String],
+    risks: &[(&InitiativeResult, &Risk)],
+    initiatives: &[Initiative],
+) -> Exhibit {
     let leads: Vec<Option<(&String, f64)>> = initiatives.iter().map(Initiative::lead).collect();
     let needed = || {
         leads
@@ -167,10 +204,13 @@ fn break_even(names: &[String], risks: &[(&InitiativeResult, &Risk)], initiative
         .numbers("Shift", Format::Decimal(2), leads.iter().map(|lead| lead.map(|(_, shift)| shift)))
         .numbers("Break-even shift", Format::Decimal(2), needed())
         .numbers("Years to pay back", Format::Decimal(1), risks.iter().map(|(_, risk)| risk.payback_years));
-    let soonest = largest(risks.iter().filter_map(|(own, risk)| Some((own, risk.payback_years?))), |(_, years)| -years);
-    let finding = soonest.map_or("None pays back within the horizon.".into(), |(own, years)| {
-        format!("{} pays back soonest, in about {} years.", own.name, decimal(years, 1))
-    });
+    let ours = own(result, risks);
+    let soonest = largest(ours.iter().filter_map(|(own, risk)| Some((own, risk.payback_years?))), |(_, years)| -years);
+    let finding = match soonest {
+        Some((own, years)) => format!("{} pays back soonest, in about {} years.", own.name, decimal(years, 1)),
+        None if ours.is_empty() => only_rivals(result),
+        None => "None of yours pays back within the horizon.".into(),
+    };
     let text = "The break-even shift is the one at which ROI is 0, with the initiative's other shifts in proportion and its margin change as entered. Payback comes when the extra discounted margin has covered the cost. A dash means not on this scale, or not within the horizon.";
     let method =
         Method::new(text, "Beyond the paper").formula(format!(r"\Delta CE(\delta^*) = E = {}", tex(risks[0].0.cost)));

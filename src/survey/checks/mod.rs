@@ -6,7 +6,7 @@
 mod data;
 
 use super::fitted::Fitted;
-use crate::jobs::{Jobs, Task};
+use crate::jobs::{Jobs, Stamped, Task};
 use crate::stats::mixed_logit::{MixedLogit, Observation};
 use crate::stats::probit::Probit;
 use crate::stats::random::Dice;
@@ -16,7 +16,7 @@ use data::Scores;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// In the order of [`CHECKS`]; null while one is still running.
+/// In the order of [`CheckKind::ALL`]; null while one is still running.
 pub type Checks = Vec<Option<Check>>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,17 +35,15 @@ pub struct Check {
     pub lists: BTreeMap<String, Vec<f64>>,
 }
 
-pub const CHECKS: [&str; 6] = [
-    "Brand constants",
-    "Brand-specific coefficients",
-    "Random coefficients",
-    "Correlated errors",
-    "Stability",
-    "Holdout prediction",
-];
-
-/// The place of the holdout among them.
-pub const HOLDOUT: usize = 5;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CheckKind {
+    Constants,
+    BrandSlopes,
+    RandomCoefficients,
+    CorrelatedErrors,
+    Stability,
+    Holdout,
+}
 
 /// A step runs the check of that number.
 #[derive(Serialize, Deserialize)]
@@ -61,16 +59,36 @@ const LEVEL: f64 = 0.05;
 const MOST_SWING: f64 = 0.5;
 const MOST_PROBIT_BRANDS: usize = 8;
 
-pub fn run(fitted: &Fitted, seed: u32, jobs: &mut Jobs) -> Checks {
-    jobs.outcomes("Checking the model", &(&fitted.method, seed), 0..CHECKS.len() as u32, || {
-        RunChecks::new(fitted, seed)
-    })
+impl CheckKind {
+    pub const ALL: [Self; 6] = [
+        Self::Constants,
+        Self::BrandSlopes,
+        Self::RandomCoefficients,
+        Self::CorrelatedErrors,
+        Self::Stability,
+        Self::Holdout,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Constants => "Brand constants",
+            Self::BrandSlopes => "Brand-specific coefficients",
+            Self::RandomCoefficients => "Random coefficients",
+            Self::CorrelatedErrors => "Correlated errors",
+            Self::Stability => "Stability",
+            Self::Holdout => "Holdout prediction",
+        }
+    }
+}
+
+pub fn run(fitted: &Stamped<Fitted>, seed: u32, jobs: &mut Jobs) -> Checks {
+    jobs.outcomes("Checking the model", fitted, seed, 0..CheckKind::ALL.len() as u32, RunChecks::new)
 }
 
 /// The holdout check alone, which is quick enough to run for every headline.
-pub fn run_holdout(fitted: &Fitted, seed: u32, jobs: &mut Jobs) -> Option<Check> {
-    let (inputs, step) = ((&fitted.method, seed, HOLDOUT), HOLDOUT as u32);
-    jobs.outcomes("Testing the model's predictions", &inputs, step..step + 1, || RunChecks::new(fitted, seed)).pop()?
+pub fn fails_holdout(fitted: &Stamped<Fitted>, seed: u32, jobs: &mut Jobs) -> Option<bool> {
+    let step = CheckKind::Holdout as u32;
+    jobs.finished("Testing the model's predictions", fitted, seed, step..step + 1, RunChecks::new)?.pop()?.is_flagged
 }
 
 impl Task for RunChecks {
@@ -81,16 +99,16 @@ impl Task for RunChecks {
     fn run(&self, steps: &[u32], deliver: &mut dyn FnMut(u32, Check)) {
         let plain = if self.brand_constants { self.scores.clone() } else { self.scores.without_constants() };
         for &step in steps {
-            let mut check =
-                Check { name: CHECKS[step as usize].into(), respondents: plain.weights.len(), ..Check::default() };
+            let kind = CheckKind::ALL[step as usize];
+            let mut check = Check { name: kind.name().into(), respondents: plain.weights.len(), ..Check::default() };
             // Whatever was worked out before a fit failed is kept.
-            let _ = match step {
-                0 => constants(&self.scores, &mut check),
-                1 => brand_slopes(&self.scores, &mut check),
-                2 => random_coefficients(&plain, &mut check),
-                3 => correlated_errors(&plain, &mut check),
-                4 => stability(&plain, self.seed, &mut check),
-                _ => holdout(&plain, self.seed, &mut check),
+            let _ = match kind {
+                CheckKind::Constants => constants(&self.scores, &mut check),
+                CheckKind::BrandSlopes => brand_slopes(&self.scores, &mut check),
+                CheckKind::RandomCoefficients => random_coefficients(&plain, &mut check),
+                CheckKind::CorrelatedErrors => correlated_errors(&plain, &mut check),
+                CheckKind::Stability => stability(&plain, self.seed, &mut check),
+                CheckKind::Holdout => holdout(&plain, self.seed, &mut check),
             };
             deliver(step, check);
         }

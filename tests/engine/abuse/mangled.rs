@@ -1,8 +1,7 @@
 //! Sound files, damaged in the ways that reach each of our parsers.
 
 use super::*;
-use customer_equity::export::archive;
-use customer_equity::report::Format;
+use customer_equity::internal::report::Format;
 
 #[test]
 fn mangled_tables() {
@@ -79,7 +78,7 @@ fn mangled_tables() {
 
 #[test]
 fn mangled_cells() {
-    use customer_equity::input::cell::{band, date, is_missing, number, scale};
+    use customer_equity::internal::input::cell::{band, date, is_missing, number, scale};
     const PIECES: [&str; 24] = [
         "1", "0", "12", "2024", ",", ".", "-", "/", ":", " ", "é", "€", "k", "e", "T", "(", ")", "'", "Mar", " every ",
         "once", " year", "İ", "\u{a0}",
@@ -103,7 +102,7 @@ fn mangled_binary_files() {
     let files: Vec<Vec<u8>> = ["workbook.xlsx", "spss.sav", "exports/spss_sample.zsav"]
         .into_iter()
         .filter_map(reference)
-        .chain([Desk::file(Kind::Survey, "a.csv", airline(45)).unwrap().0.save()])
+        .chain([Tab::file(Kind::Survey, "a.csv", airline(45)).save()])
         .collect();
     each_case(6_000, |seed, dice| {
         let mut bytes = files[seed as usize % files.len()].clone();
@@ -112,7 +111,7 @@ fn mangled_binary_files() {
             bytes[at] = dice.below(256) as u8;
         }
         bytes.truncate(if dice.uniform() < 0.2 { dice.below(bytes.len()) } else { bytes.len() });
-        assert!(Desk::file(Kind::Survey, "a", bytes).err().is_none_or(|message| message.contains("hint: ")));
+        assert!(Tab::try_file(Kind::Survey, "a", bytes).err().is_none_or(|message| message.contains("hint: ")));
     });
 }
 
@@ -126,11 +125,8 @@ fn mangled_projects() {
             leaf => vec![leaf],
         }
     }
-    let projects = [(Kind::Survey, airline(60)), (Kind::Panel, grocery(150, 24))].map(|(kind, csv)| {
-        let mut desk = Desk::file(kind, "a.csv", csv).unwrap().0;
-        desk.settings.survey.initiatives = Desk::example(Kind::Survey).settings.survey.initiatives;
-        crate::desk::parts(&desk.save())
-    });
+    let projects = [(Kind::Survey, airline(60)), (Kind::Panel, grocery(150, 24))]
+        .map(|(kind, csv)| crate::tab::parts(&Tab::file(kind, "a.csv", csv).with_example_initiatives().save()));
     let values = json!([null, true, 0, -1, 0.5, 7, 4_000_000_000_u32, 1e300, 1e-300, "", "Kestrel", [], {}, [0, 0]]);
     each_case(600, |seed, dice| {
         let mut parts = projects[seed as usize % 2].clone();
@@ -139,9 +135,8 @@ fn mangled_projects() {
         let mut leaves = leaves(&mut content);
         *leaves.swap_remove(dice.below(leaves.len())) = one_of(dice, values.as_array().unwrap());
         *bytes = content.to_string().into();
-        let project = archive(parts.into_iter().map(|(name, bytes)| (name, bytes.into()))).unwrap();
-        match Desk::file(Kind::Survey, "a.celab", project) {
-            Ok((mut desk, _)) => assert_report_is_sound(&mut desk, false),
+        match Tab::try_file(Kind::Survey, "a.celab", crate::tab::zipped(parts)) {
+            Ok(mut tab) => assert_report_is_sound(&mut tab, false),
             Err(message) => assert!(message.contains("hint: ")),
         }
     });

@@ -4,21 +4,25 @@
 mod mangled;
 mod random;
 
-use crate::desk::Desk;
 use crate::support::*;
+use crate::tab::Tab;
+use customer_equity::internal::project::Kind;
+use customer_equity::internal::report::Topic;
+use customer_equity::internal::stats::random::Dice;
 use customer_equity::problem::Result;
-use customer_equity::report::Topic;
-use customer_equity::session::Kind;
-use customer_equity::stats::random::Dice;
 
 fn each_case(usual: u32, case: impl Fn(u32, &mut Dice)) {
-    let seeds = 0..std::env::var("ABUSE_CASES").map_or(usual, |cases| cases.parse().unwrap());
+    let cases = std::env::var("ABUSE_CASES").map_or(usual, |cases| cases.parse().unwrap());
+    each_seed(cases, |seed| case(seed, &mut Dice::new(seed)));
+}
+
+pub fn each_seed(count: u32, case: impl Fn(u32)) {
     let fails = |&seed: &u32| {
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| case(seed, &mut Dice::new(seed))))
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| case(seed)))
             .inspect_err(|_| eprintln!("seed {seed} fails"))
             .is_err()
     };
-    assert_eq!(seeds.filter(fails).collect::<Vec<_>>(), [0; 0], "the seeds that fail");
+    assert_eq!((0..count).filter(fails).collect::<Vec<_>>(), [0; 0], "the seeds that fail");
 }
 
 fn one_of<T: Clone>(dice: &mut Dice, options: &[T]) -> T {
@@ -48,22 +52,22 @@ fn sound<T: std::fmt::Debug>(outcome: Result<T>) -> Option<T> {
 
 /// Every section can be written and drawn.
 fn assert_showable(kind: Kind, csv: &str, settings: &Value, with_jobs: bool) {
-    let Ok((mut desk, _)) = Desk::file(kind, "a.csv", csv) else { return };
-    desk.settings =
-        serde_json::from_value(json!({ if kind == Kind::Survey { "survey" } else { "panel" }: settings })).unwrap();
-    assert_report_is_sound(&mut desk, with_jobs);
+    let Some(tab) = Tab::try_file(kind, "a.csv", csv).ok().filter(|tab| tab.lab.open.is_some()) else { return };
+    let settings = json!({ if kind == Kind::Survey { "survey" } else { "panel" }: settings });
+    assert_report_is_sound(&mut tab.with(settings), with_jobs);
 }
 
-fn assert_report_is_sound(desk: &mut Desk, with_jobs: bool) {
-    for section in
-        desk.try_show(Topic::Report, usize::from(with_jobs) * 9, usize::MAX).into_iter().flat_map(|page| page.sections)
-    {
+fn assert_report_is_sound(tab: &mut Tab, with_jobs: bool) {
+    if tab.lab.open.is_none() {
+        return;
+    }
+    for section in if with_jobs { tab.show(Topic::Report) } else { tab.glance(Topic::Report) }.sections {
         assert!(!section.lead.contains("NaN"));
         for exhibit in section.exhibits {
             assert!(!exhibit.finding.contains("NaN"));
             #[cfg(feature = "charts")]
             assert!(exhibit.chart.is_none_or(|chart| {
-                customer_equity::chart::draw(&chart, 700.0, &Default::default(), "$").height.is_finite()
+                customer_equity::internal::chart::draw(&chart, 700.0, &Default::default(), "$").height.is_finite()
             }));
         }
     }

@@ -1,7 +1,7 @@
 //! Whole files of odd markets, under odd settings and mappings.
 
 use super::*;
-use customer_equity::simulate::{PanelMarket, SurveyMarket};
+use customer_equity::internal::simulate::{PanelMarket, SurveyMarket};
 
 #[test]
 fn random_surveys() {

@@ -3,10 +3,12 @@
 
 use super::card;
 use super::panel::{edit, with};
-use crate::lab::{Lab, lab};
-use crate::views::fields::{Number, check, each, group, hint, when};
-use customer_equity::input::panel::{PanelMapping, PanelRole as Role};
-use customer_equity::report::Format;
+use crate::app::{App, app};
+use crate::views::fields::check;
+use crate::views::layout::{each, group, hint, when};
+use crate::views::number::Number;
+use customer_equity::internal::input::panel::{PanelMapping, PanelRole as Role};
+use customer_equity::internal::report::Format;
 use leptos::prelude::*;
 
 type Answer = fn(&mut PanelMapping) -> &mut Option<bool>;
@@ -25,41 +27,41 @@ const ANSWERS: [(&str, Answer); 10] = [
 ];
 
 pub fn cards() -> AnyView {
-    let lab = lab();
+    let app = app();
     let lacks_amount = move || {
-        with(lab, |reading| {
+        with(app, |reading| {
             let mapping = &reading.mapping;
             let has_time = mapping.has(Role::Date) || mapping.has(Role::Period);
             has_time && mapping.has(Role::Household) && !mapping.has(Role::Spend) && !mapping.has(Role::UnitPrice)
         })
     };
-    let has_answers = move || ANSWERS.iter().any(|&(_, answer)| given(lab, answer).is_some());
+    let has_answers = move || ANSWERS.iter().any(|&(_, answer)| given(app, answer).is_some());
     vec![
-        when(move || with(lab, |reading| !reading.currencies.is_empty()), rates),
+        when(move || with(app, |reading| !reading.currencies.is_empty()), rates),
         when(lacks_amount, amount),
         when(has_answers, answers),
         when(
-            move || with(lab, |reading| reading.mapping.has(Role::Status) && !reading.mapping.statuses.is_empty()),
+            move || with(app, |reading| reading.mapping.has(Role::Status) && !reading.mapping.statuses.is_empty()),
             statuses,
         ),
     ]
     .into_any()
 }
 
-fn given(lab: Lab, answer: Answer) -> Option<bool> {
-    with(lab, |reading| *answer(&mut reading.mapping.clone()))
+fn given(app: App, answer: Answer) -> Option<bool> {
+    with(app, |reading| *answer(&mut reading.mapping.clone()))
 }
 
 fn rates() -> AnyView {
-    let lab = lab();
+    let app = app();
     let field = move |currency: String| {
-        let is_commonest = untrack(|| with(lab, |reading| reading.currencies.first() == Some(&currency)));
+        let is_commonest = untrack(|| with(app, |reading| reading.currencies.first() == Some(&currency)));
         let field = Number::new(format!("1 {currency} is worth"), Format::Number, 1e-9..=1e9).on_change_only();
         let name = currency.clone();
         (if is_commonest { field.or(|| 1.0) } else { field }).view(
-            move || with(lab, |reading| reading.mapping.rates.get(&name).copied()),
+            move || with(app, |reading| reading.mapping.rates.get(&name).copied()),
             move |rate| {
-                edit(lab, |mapping| {
+                edit(app, |mapping| {
                     mapping.rates.remove(&currency);
                     mapping.rates.extend(rate.map(|rate| (currency.clone(), rate)));
                 })
@@ -69,15 +71,15 @@ fn rates() -> AnyView {
     card(
         "Exchange rates",
         "Results are in the currency that is worth 1.",
-        [group("row", [each(move || with(lab, |reading| reading.currencies.clone()), field)])],
+        [group("row", [each(move || with(app, |reading| reading.currencies.clone()), field)])],
     )
 }
 
 fn amount() -> AnyView {
-    let lab = lab();
+    let app = app();
     let field = Number::new("Amount of a purchase", Format::Money, 1e-9..=1e15).on_change_only().view(
-        move || with(lab, |reading| reading.mapping.spend_per_purchase),
-        move |amount| edit(lab, |mapping| mapping.spend_per_purchase = amount),
+        move || with(app, |reading| reading.mapping.spend_per_purchase),
+        move |amount| edit(app, |mapping| mapping.spend_per_purchase = amount),
     );
     card(
         "One amount for every purchase",
@@ -87,21 +89,21 @@ fn amount() -> AnyView {
 }
 
 fn answers() -> AnyView {
-    let lab = lab();
+    let app = app();
     let switch = move |(label, answer): (&'static str, Answer)| {
-        let now = move || given(lab, answer);
-        let set = move |is_on| edit(lab, |mapping| *answer(mapping) = Some(is_on));
+        let now = move || given(app, answer);
+        let set = move |is_on| edit(app, |mapping| *answer(mapping) = Some(is_on));
         when(move || now().is_some(), move || check(label, move || now() == Some(true), set))
     };
     card("Your answers", "You can change your mind here.", ANSWERS.map(switch))
 }
 
 fn statuses() -> AnyView {
-    let lab = lab();
+    let app = app();
     let of_column = move |column: String| {
         let column = StoredValue::new(column);
         let values = move || {
-            with(lab, |reading| reading.mapping.statuses.get(&*column.read_value()).cloned().unwrap_or_default())
+            with(app, |reading| reading.mapping.statuses.get(&*column.read_value()).cloned().unwrap_or_default())
         };
         let switch = move |value: String| {
             let name = value.clone();
@@ -109,7 +111,7 @@ fn statuses() -> AnyView {
                 value.clone(),
                 move || values().get(&name) == Some(&true),
                 move |is_sale| {
-                    edit(lab, |mapping| {
+                    edit(app, |mapping| {
                         mapping.statuses.entry(column.get_value()).or_default().insert(value.clone(), is_sale);
                     })
                 },
@@ -121,7 +123,7 @@ fn statuses() -> AnyView {
         )
     };
     let columns = move || {
-        with(lab, |reading| {
+        with(app, |reading| {
             let mapping = &reading.mapping;
             mapping.statuses.keys().filter(|column| mapping.role_of(column) == Some(Role::Status)).cloned().collect()
         })

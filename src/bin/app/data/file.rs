@@ -1,54 +1,63 @@
 //! The file itself: where its table is, how its numbers are written, and its first rows.
 
 use super::card;
-use crate::lab::{Lab, Origin, lab};
-use crate::views::fields::{
-    Number, button, check, choice, file_button, group, guarded_button, hint, live, memo, named, when, worded,
-};
-use customer_equity::input::cell::number::DecimalMark;
-use customer_equity::input::reading::{Excerpt, Preview};
-use customer_equity::input::words::counted;
-use customer_equity::report::Format;
-use customer_equity::session::{Export, Mapping};
+use crate::app::{App, app};
+use crate::views::fields::{button, check, choice, file_button, guarded_button, named, worded};
+use crate::views::layout::{group, hint, live, memo, when};
+use crate::views::number::Number;
+use customer_equity::internal::input::cell::number::DecimalMark;
+use customer_equity::internal::input::file::Location;
+use customer_equity::internal::input::reading::{Excerpt, Preview};
+use customer_equity::internal::input::words::counted;
+use customer_equity::internal::lab::{Event, Lab};
+use customer_equity::internal::project::{Command, Mapping};
+use customer_equity::internal::report::Format;
+use customer_equity::internal::session::Export;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen_futures::JsFuture;
 
 /// Columns shown at a time.
 const WINDOW: usize = 40;
 
-/// The parts that both kinds of mapping have: the sheet, the header row and the decimal mark.
-fn common(mapping: &mut Mapping) -> (&mut Option<String>, &mut Option<u32>, &mut Option<DecimalMark>) {
-    match mapping {
-        Mapping::Survey(own) => (&mut own.sheet, &mut own.header_row, &mut own.decimal_mark),
-        Mapping::Panel(own) => (&mut own.sheet, &mut own.header_row, &mut own.decimal_mark),
-    }
-}
+/// No mapping is anywhere near this long.
+const MOST_MAPPING_BYTES: f64 = 2e7;
 
-/// Another table has other columns, so its roles are detected afresh.
-fn relocate(lab: Lab, sheet: Option<String>, header_row: Option<u32>) {
-    let (Some(data), Some(origin)) = (untrack(|| lab.shown_data()), lab.shown_origin()) else { return };
-    let mut mapping = Mapping::detected(data.kind());
-    let parts = common(&mut mapping);
-    (*parts.0, *parts.1) = (sheet, header_row);
-    lab.reread(origin, mapping);
+fn use_saved_mapping(app: App, file: web_sys::File) {
+    spawn_local(async move {
+        let read = if file.size() < MOST_MAPPING_BYTES { JsFuture::from(file.array_buffer()).await.ok() } else { None };
+        match read {
+            Some(buffer) => app
+                .edit(Command::UseSavedMapping { name: file.name(), bytes: js_sys::Uint8Array::new(&buffer).to_vec() }),
+            None => {
+                app.complain("this file cannot be read as a mapping", "choose one that \"Save this mapping\" wrote")
+            }
+        }
+    });
 }
 
 pub fn preview() -> AnyView {
-    let lab = lab();
+    let app = app();
     let (preview, first) =
-        (memo(move || lab.shown_data().map(|data| data.preview().clone()).unwrap_or_default()), RwSignal::new(0));
-    let mapping = move || lab.shown_data().map_or(Mapping::detected(Default::default()), |data| data.mapping());
+        (memo(move || app.data.get().map(|data| data.preview().clone()).unwrap_or_default()), RwSignal::new(0));
+    let mapping = move || {
+        app.data_project.get().map_or(Mapping::detected(Default::default()), |own| own.dataset().mapping.clone())
+    };
     let sheet = move || {
         choice(
             "Sheet",
             move || named("", preview.get().sheets),
             move || preview.read().sheet.clone(),
-            move |sheet| relocate(lab, sheet, None),
+            move |sheet| app.edit(Command::Relocate(Location { sheet, header_row: None })),
         )
     };
     let header = move || {
         Number::new("Header starts in row", Format::Count, 1.0..=1e6).or_say("none").on_change_only().view(
             move || preview.read().header_row.map(f64::from),
-            move |row| relocate(lab, preview.read_untracked().sheet.clone(), row.map(|row| row as u32)),
+            move |row| {
+                let sheet = preview.read().sheet.clone();
+                app.edit(Command::Relocate(Location { sheet, header_row: row.map(|row| row as u32) }))
+            },
         )
     };
     let marks = worded(&[
@@ -59,14 +68,14 @@ pub fn preview() -> AnyView {
     let mark = choice(
         "Number format",
         move || marks.clone(),
-        move || *common(&mut mapping()).2,
+        move || *mapping().decimal_mark(),
         move |mark| {
             let mut mapping = mapping();
-            *common(&mut mapping).2 = mark;
-            lab.map(mapping);
+            *mapping.decimal_mark() = mark;
+            app.edit(Command::Map(Box::new(mapping)));
         },
     );
-    let is_raw = move || lab.shown_data().is_some_and(|data| !data.is_stored);
+    let is_raw = move || app.data_project.get().is_some_and(|own| !own.dataset().file.origin.is_stored());
     let paging = move || {
         let (has_earlier, has_later) =
             (move || first.get() > 0, move || first.get() + WINDOW < preview.read().columns.len());
@@ -78,16 +87,21 @@ pub fn preview() -> AnyView {
             ],
         )
     };
-    let is_working = move || lab.shown_data().is_some_and(|data| data.refusal.is_none());
+    let is_working = move || app.data.get().is_some_and(|data| data.refusal.is_none());
+    let detect = move || {
+        let mut detected = Mapping::detected(mapping().kind());
+        detected.set_location(mapping().location());
+        app.edit(Command::Map(Box::new(detected)));
+    };
     let reuse = group(
         "row",
         [
-            file_button("button", "Open the next wave", move |files| {
-                lab.reread(Origin::Files(files), untrack(mapping))
+            file_button("button", "Open the next wave", move |file| {
+                app.upload(file, |file| app.edit(Command::NextWave(file)))
             }),
-            guarded_button("", "Save this mapping", is_working, move || lab.download(Export::Mapping)),
-            file_button("button", "Use a saved mapping", move |mut files| lab.remap(files.remove(0))),
-            button("quiet", "Detect everything again", move || lab.map(Mapping::detected(mapping().kind()))),
+            guarded_button("", "Save this mapping", is_working, move || app.send(Event::Export(Export::Mapping))),
+            file_button("button", "Use a saved mapping", move |file| use_saved_mapping(app, file)),
+            button("quiet", "Detect everything again", move || untrack(detect)),
         ],
     );
     card(
@@ -97,19 +111,21 @@ pub fn preview() -> AnyView {
             group("row", [when(move || preview.read().sheets.len() > 1, sheet), when(is_raw, header), mark]),
             live(move || rows(&preview.read(), first.get())),
             when(move || preview.read().columns.len() > WINDOW, paging),
-            hint("The next wave is read with this mapping, and keeps your assumptions and initiatives."),
+            hint(
+                "The next wave is read with this mapping, matched by wording. It keeps your assumptions and initiatives, and can be undone.",
+            ),
             reuse,
         ],
     )
 }
 
 pub fn privacy() -> AnyView {
-    let lab = lab();
+    let app = app();
     let switch = move || {
         check(
             "Keep the real ids in project files",
-            move || lab.settings.read().keep_ids,
-            move |is_on| lab.edit(|settings| settings.keep_ids = is_on),
+            move || app.with_project(|project| project.keep_ids),
+            move |is_on| app.edit(Command::KeepIds(is_on)),
         )
     };
     let content = move || {
@@ -119,7 +135,7 @@ pub fn privacy() -> AnyView {
             [switch()],
         )
     };
-    when(move || lab.draft.read().is_none(), content)
+    when(move || !app.state(Lab::shows_draft), content)
 }
 
 fn rows(preview: &Preview, first: usize) -> AnyView {

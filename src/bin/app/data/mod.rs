@@ -5,28 +5,32 @@ mod file;
 mod panel;
 mod survey;
 
-use crate::lab::{Screen, lab};
-use crate::views::fields::{button, group, live, memo, when};
+use crate::app::app;
+use crate::views::fields::button;
+use crate::views::layout::{group, live, memo, when};
 use crate::views::{section, status};
-use customer_equity::input::reading::{Excerpt, Question};
-use customer_equity::report::Topic;
-use customer_equity::session::{Data, Kind, Mapping, Reading};
+use customer_equity::internal::input::reading::{Excerpt, Question};
+use customer_equity::internal::lab::{Event, Lab, Screen};
+use customer_equity::internal::project::{Command, Kind, Mapping};
+use customer_equity::internal::report::Topic;
+use customer_equity::internal::session::{Data, Reading};
 use leptos::prelude::*;
 
 pub fn section() -> AnyView {
-    let lab = lab();
-    let kind = memo(move || lab.shown_data().map(|data| data.kind()));
+    let app = app();
+    let kind = memo(move || app.data_project.get().map(|project| project.kind()));
     let roles = live(move || match kind.get() {
         Some(Kind::Survey) => untrack(survey::editors),
         Some(Kind::Panel) => untrack(panel::editors),
         None => ().into_any(),
     });
     let described = when(
-        move || lab.draft.read().is_none() && lab.page.get().is_some_and(|page| page.topic == Topic::Data),
+        move || !app.state(Lab::shows_draft) && app.page.get().is_some_and(|page| page.topic == Topic::Data),
         || section::exhibits(&section::of_page(0), false),
     );
+    let is_draft = memo(move || app.state(Lab::shows_draft));
     (
-        live(move || lab.shown_data().map(|data| opening(&data)).into_any()),
+        live(move || is_draft.with(|_| app.data.get()).map(|data| untrack(|| opening(&data))).into_any()),
         group("exhibits", [roles, file::preview(), file::privacy()]),
         described,
     )
@@ -38,45 +42,30 @@ fn card(title: &'static str, finding: &'static str, content: impl Into<Vec<AnyVi
 }
 
 fn opening(data: &Data) -> AnyView {
-    let (lab, file, kind) = (lab(), data.preview().file.clone(), data.kind());
+    let (app, file) = (app(), data.preview().file.clone());
     let questions = match &data.reading {
         Reading::Survey(reading) => questions(&reading.questions, &file, Mapping::Survey),
         Reading::Panel(reading) => questions(&reading.questions, &file, Mapping::Panel),
     };
-    let (is_draft, in_use) = (lab.draft.read().is_some(), lab.data.get().map(|data| data.preview().file.clone()));
-    let (lead, basis, action) = match (&data.refusal, is_draft, in_use) {
-        (None, ..) => (
-            data.summary.clone(),
-            "Check how the file was read. Every change applies at once.".into(),
-            button("primary", "See the results", move || lab.go(Screen::Analysis(kind.first_result()))),
-        ),
-        (Some(_), is_draft, in_use) => {
-            let lead = if questions.is_empty() {
-                format!("{file} cannot be used as it stands.")
-            } else {
-                format!(
-                    "{file} needs {} before it gives results.",
-                    if questions.len() == 1 { "one answer".into() } else { format!("{} answers", questions.len()) }
-                )
-            };
-            match (is_draft, in_use) {
-                (true, Some(other)) => (
-                    lead,
-                    format!("The analysis of {other} is as you left it."),
-                    button("", "Discard this file", move || lab.discard_draft()),
-                ),
-                (true, None) => (
-                    lead,
-                    "Settle it below, or mend the file and open it again.".into(),
-                    button("", "Discard this file", move || lab.discard_draft()),
-                ),
-                (false, _) => (
-                    lead,
-                    "The other sections still show the last reading that worked.".into(),
-                    button("", "Go back to that reading", move || lab.restore_mapping()),
-                ),
-            }
-        }
+    let results = move || Screen::Analysis(untrack(|| app.with_project(|project| project.kind())).first_result());
+    let in_use = app.project.get().map(|project| project.dataset().file.name.clone());
+    let lead = match questions.len() {
+        _ if data.refusal.is_none() => data.summary.clone(),
+        0 => format!("{file} cannot be used as it stands."),
+        1 => format!("{file} needs one answer before it gives results."),
+        count => format!("{file} needs {count} answers before it gives results."),
+    };
+    let (basis, action) = if data.refusal.is_none() {
+        let basis = "Check how the file was read. Every change applies at once, and can be undone.";
+        (basis.into(), button("primary", "See the results", move || app.send(Event::Go(results()))))
+    } else if app.state(|lab| lab.draft.is_some()) {
+        let basis = in_use.map_or("Settle it below, or mend the file and open it again.".into(), |other| {
+            format!("The analysis of {other} is as you left it.")
+        });
+        (basis, button("", "Discard this file", move || app.send(Event::DiscardDraft)))
+    } else {
+        let basis = "There are no figures until this is settled. Your assumptions and initiatives are all kept.";
+        (basis.into(), button("", "Undo the last change", move || app.send(Event::Undo)))
     };
     let faults = data
         .refusal
@@ -91,7 +80,21 @@ fn opening(data: &Data) -> AnyView {
             (!data.notes().is_empty()).then(|| view! { <ul class="notes">{notes}</ul> }),
         )
     });
-    view! { <div class="opening"><h1 class="lead">{lead}</h1><p class="basis">{basis}</p>{questions}{faults}{told}<div class="row">{action}</div></div> }.into_any()
+    view! { <div class="opening"><h1 class="lead">{lead}</h1><p class="basis">{basis}</p>{questions}{faults}{changes()}{told}<div class="row">{action}</div></div> }.into_any()
+}
+
+/// How this wave differs from the last, and what that does to the user's own settings.
+fn changes() -> AnyView {
+    let app = app();
+    let changes = memo(move || {
+        let mut changes = app.data_project.get().map(|own| own.dataset().changes.clone()).unwrap_or_default();
+        if let Some(page) = app.page.get().filter(|_| !app.state(Lab::shows_draft)) {
+            changes.extend(page.obstacle.iter().filter(|_| !page.facts.brands.is_empty()).map(|own| own.in_words()));
+            changes.extend(page.flags.iter().map(|flag| flag.in_words()));
+        }
+        changes
+    });
+    live(move || section::cautions(&changes.read()))
 }
 
 fn questions<M: Clone + Send + Sync + 'static>(
@@ -99,12 +102,14 @@ fn questions<M: Clone + Send + Sync + 'static>(
     file: &str,
     wrap: fn(M) -> Mapping,
 ) -> Vec<AnyView> {
-    let lab = lab();
+    let app = app();
     let ask = |Question { problem, rows, answers }: &Question<M>| {
         let answers: Vec<AnyView> = answers
             .iter()
             .cloned()
-            .map(|(wording, mapping)| button("", wording, move || lab.answer(wrap(mapping.clone()))))
+            .map(|(wording, mapping)| {
+                button("", wording, move || app.edit(Command::Map(Box::new(wrap(mapping.clone())))))
+            })
             .collect();
         let problem = customer_equity::problem::Problem {
             file: problem.file.clone().or(problem.row.map(|_| file.into())),

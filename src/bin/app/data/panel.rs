@@ -1,16 +1,15 @@
 //! A panel's mapping: each column's role, the periods, a filter, the brands, and the marketing file.
 
 use super::card;
-use crate::lab::{Lab, Origin, lab};
-use crate::views::fields::{
-    button, check, choice, disclosure, each, each_index, file_button, group, hint, live, memo, named, text, when,
-    worded,
-};
-use customer_equity::input::cell::band::Period;
-use customer_equity::input::cell::date::DateOrder;
-use customer_equity::input::panel::{PanelMapping, PanelReading, PanelRole as Role};
-use customer_equity::input::words::counted;
-use customer_equity::session::{Mapping, Reading};
+use crate::app::{App, app};
+use crate::views::fields::{button, check, choice, file_button, named, text, worded};
+use crate::views::layout::{disclosure, each, each_index, group, hint, live, memo, when};
+use customer_equity::internal::input::cell::band::Period;
+use customer_equity::internal::input::cell::date::DateOrder;
+use customer_equity::internal::input::panel::{PanelMapping, PanelReading, PanelRole as Role};
+use customer_equity::internal::input::words::counted;
+use customer_equity::internal::project::{Command, Mapping};
+use customer_equity::internal::session::Reading;
 use leptos::prelude::*;
 
 const ROLES: [(Role, &str); 21] = [
@@ -39,22 +38,24 @@ const ROLES: [(Role, &str); 21] = [
 const MOST_LISTED: usize = 120;
 const FEW_COLUMNS: usize = 6;
 
-pub fn with<T: Default>(lab: Lab, read: impl FnOnce(&PanelReading) -> T) -> T {
-    if let Some(Reading::Panel(reading)) = lab.shown_data().as_deref().map(|data| &data.reading) {
+pub fn with<T: Default>(app: App, read: impl FnOnce(&PanelReading) -> T) -> T {
+    if let Some(Reading::Panel(reading)) = app.data.get().as_deref().map(|data| &data.reading) {
         read(reading)
     } else {
         T::default()
     }
 }
 
-pub fn edit(lab: Lab, change: impl FnOnce(&mut PanelMapping)) {
-    let mut mapping = untrack(|| with(lab, |reading| reading.mapping.clone()));
-    change(&mut mapping);
-    lab.map(Mapping::Panel(mapping));
+pub fn edit(app: App, change: impl FnOnce(&mut PanelMapping)) {
+    if let Some(Mapping::Panel(mut mapping)) = app.data_project.get_untracked().map(|own| own.dataset().mapping.clone())
+    {
+        change(&mut mapping);
+        app.edit(Command::Map(Box::new(Mapping::Panel(mapping))));
+    }
 }
 
 pub fn editors() -> AnyView {
-    let lab = lab();
+    let app = app();
     let periods = || {
         [(None, "As the file has them".into())]
             .into_iter()
@@ -73,13 +74,13 @@ pub fn editors() -> AnyView {
         choice(
             "Dates",
             orders,
-            move || with(lab, |reading| reading.mapping.date_order),
-            move |order| edit(lab, |mapping| mapping.date_order = order),
+            move || with(app, |reading| reading.mapping.date_order),
+            move |order| edit(app, |mapping| mapping.date_order = order),
         )
     };
     // A shop's export has dozens of columns, so those in use come first.
     let names = move |is_used: bool| {
-        with(lab, |reading| {
+        with(app, |reading| {
             let has_role = |name: &String| reading.mapping.role_of(name).is_some();
             let all = reading.preview.columns.iter().map(|column| &column.name);
             all.filter(|name| has_role(name) == is_used).take(MOST_LISTED).cloned().collect::<Vec<String>>()
@@ -107,46 +108,40 @@ pub fn editors() -> AnyView {
                         choice(
                             "Length of a period",
                             periods,
-                            move || with(lab, |reading| reading.mapping.period),
-                            move |period| edit(lab, |mapping| mapping.period = period),
+                            move || with(app, |reading| reading.mapping.period),
+                            move |period| edit(app, |mapping| mapping.period = period),
                         ),
-                        when(move || with(lab, |reading| reading.mapping.has(Role::Date)), order),
+                        when(move || with(app, |reading| reading.mapping.has(Role::Date)), order),
                     ],
                 ),
                 filter(),
-                when(
-                    move || {
-                        lab.shown_data().is_some_and(|data| !data.is_stored)
-                            && matches!(lab.shown_origin(), Some(Origin::Files(_)))
-                    },
-                    marketing,
-                ),
+                marketing(),
             ],
         ),
-        when(move || with(lab, |reading| !reading.brand_answers.is_empty()), brands),
+        when(move || with(app, |reading| !reading.brand_answers.is_empty()), brands),
     ]
     .into_any()
 }
 
 fn column(name: String) -> AnyView {
-    let (lab, own) = (lab(), StoredValue::new(name.clone()));
-    let role = move || with(lab, |reading| reading.mapping.role_of(&own.read_value())).unwrap_or(Role::Unused);
+    let (app, own) = (app(), StoredValue::new(name.clone()));
+    let role = move || with(app, |reading| reading.mapping.role_of(&own.read_value())).unwrap_or(Role::Unused);
     let examples = move || {
-        with(lab, |reading| {
+        with(app, |reading| {
             reading.preview.columns.iter().find(|column| column.name == *own.read_value()).map(|column| {
                 let filled = column.first_cells.iter().filter(|cell| !cell.is_empty());
                 filled.take(3).cloned().collect::<Vec<_>>().join(", ")
             })
         })
     };
-    let set = move |role: Role| edit(lab, |mapping| mapping.assign(&own.read_value(), role));
+    let set = move |role: Role| app.edit(Command::PanelRole { column: own.get_value(), role });
     view! { <div class="role short"><div class="about"><b>{name.clone()}</b><span class="hint">{examples}</span></div>{choice(format!("~Role of {name}"), || worded(&ROLES), role, set)}</div> }.into_any()
 }
 
 fn filter() -> AnyView {
-    let lab = lab();
+    let app = app();
     let answers = move |name: &str| {
-        with(lab, |reading| {
+        with(app, |reading| {
             reading
                 .preview
                 .columns
@@ -159,7 +154,7 @@ fn filter() -> AnyView {
     let columns = move || {
         named(
             "Keep every line",
-            with(lab, |reading| {
+            with(app, |reading| {
                 reading
                     .preview
                     .columns
@@ -170,9 +165,9 @@ fn filter() -> AnyView {
             }),
         )
     };
-    let chosen = memo(move || with(lab, |reading| reading.mapping.filter.keys().next().cloned()));
+    let chosen = memo(move || with(app, |reading| reading.mapping.filter.keys().next().cloned()));
     let choose = move |name: Option<String>| {
-        edit(lab, |mapping| {
+        edit(app, |mapping| {
             mapping.filter =
                 name.into_iter().map(|name| (name.clone(), answers(&name).into_iter().take(1).collect())).collect()
         })
@@ -181,9 +176,9 @@ fn filter() -> AnyView {
         let own = text.clone();
         check(
             text.clone(),
-            move || with(lab, |reading| reading.mapping.filter.values().flatten().any(|kept| *kept == own)),
+            move || with(app, |reading| reading.mapping.filter.values().flatten().any(|kept| *kept == own)),
             move |is_kept| {
-                edit(lab, |mapping| {
+                edit(app, |mapping| {
                     for kept in mapping.filter.values_mut() {
                         kept.retain(|other| *other != text);
                         kept.extend(is_kept.then(|| text.clone()));
@@ -202,18 +197,13 @@ fn filter() -> AnyView {
 }
 
 fn marketing() -> AnyView {
-    let lab = lab();
-    let files = move || if let Some(Origin::Files(files)) = lab.shown_origin() { files } else { Vec::new() };
-    let set = move |second: Vec<web_sys::File>| {
-        lab.reread(
-            Origin::Files(files().into_iter().take(1).chain(second).collect()),
-            Mapping::Panel(untrack(|| with(lab, |reading| reading.mapping.clone()))),
-        )
-    };
-    let remove = when(
-        move || lab.shown_data().is_some() && files().len() > 1,
-        move || button("quiet", "Remove the marketing file", move || set(Vec::new())),
-    );
+    let app = app();
+    let name = memo(move || Some(app.data_project.get()?.dataset().marketing.as_ref()?.name.clone()));
+    let set = move |file| app.upload(file, |file| app.edit(Command::Marketing(Some(file))));
+    let remove = live(move || {
+        let remove = |name| button("quiet", format!("Remove {name}"), move || app.edit(Command::Marketing(None)));
+        name.get().map(remove).into_any()
+    });
     group(
         "stack",
         [
@@ -226,15 +216,15 @@ fn marketing() -> AnyView {
 }
 
 fn brands() -> AnyView {
-    let lab = lab();
-    let answer = move |index: usize| with(lab, |reading| reading.brand_answers.get(index).cloned());
+    let app = app();
+    let answer = move |index: usize| with(app, |reading| reading.brand_answers.get(index).cloned());
     let field = move |index: usize| {
         let label = memo(move || answer(index).map(|answer| (answer.text, answer.rows)).unwrap_or_default());
         live(move || {
             let (name, rows) = label.get();
             let (shown, own) = (if name.is_empty() { "(empty)" } else { &name }, name.clone());
             let set = move |brand: String| {
-                edit(lab, |mapping| {
+                edit(app, |mapping| {
                     drop(mapping.brands.insert(own.clone(), Some(brand).filter(|brand| !brand.is_empty())))
                 })
             };
@@ -252,7 +242,7 @@ fn brands() -> AnyView {
         "Type over a name to rename it. Give two the same name to merge them, or clear one to leave its lines out.",
         [group(
             "columns",
-            [each_index(move || with(lab, |reading| reading.brand_answers.len().min(MOST_LISTED)), field)],
+            [each_index(move || with(app, |reading| reading.brand_answers.len().min(MOST_LISTED)), field)],
         )],
     )
 }

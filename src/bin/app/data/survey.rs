@@ -1,16 +1,18 @@
 //! A survey's mapping: each question's role, the value of each label, the brands, and who is left out.
 
 use super::card;
-use crate::lab::{Lab, lab};
-use crate::views::fields::{
-    Number, button, check, choice, disclosure, each, each_index, group, hint, live, memo, named, text, when, worded,
+use crate::app::{App, app};
+use crate::views::fields::{button, check, choice, named, text, worded};
+use crate::views::layout::{disclosure, each, each_index, group, hint, live, memo, when};
+use crate::views::number::Number;
+use customer_equity::internal::input::cell::band::Period;
+use customer_equity::internal::input::survey::outline::Question;
+use customer_equity::internal::input::survey::{
+    MixedScales, Outliers, SurveyMapping, SurveyReading, SurveyRole as Role,
 };
-use customer_equity::input::cell::band::Period;
-use customer_equity::input::survey::outline::Question;
-use customer_equity::input::survey::{MixedScales, Outliers, SurveyMapping, SurveyReading, SurveyRole as Role};
-use customer_equity::order::Order;
-use customer_equity::report::Format;
-use customer_equity::session::{Mapping, Reading};
+use customer_equity::internal::project::{Command, Mapping};
+use customer_equity::internal::report::Format;
+use customer_equity::internal::session::Reading;
 use leptos::prelude::*;
 
 const ROLES: [(Option<Role>, &str); 12] = [
@@ -30,29 +32,31 @@ const ROLES: [(Option<Role>, &str); 12] = [
 /// Unused questions shown at a time; the rest are found by searching.
 const MOST_UNUSED: usize = 15;
 
-fn with<T: Default>(lab: Lab, read: impl FnOnce(&SurveyReading) -> T) -> T {
-    if let Some(Reading::Survey(reading)) = lab.shown_data().as_deref().map(|data| &data.reading) {
+fn with<T: Default>(app: App, read: impl FnOnce(&SurveyReading) -> T) -> T {
+    if let Some(Reading::Survey(reading)) = app.data.get().as_deref().map(|data| &data.reading) {
         read(reading)
     } else {
         T::default()
     }
 }
 
-fn replace(lab: Lab, make: impl FnOnce(&SurveyReading) -> SurveyMapping) {
-    lab.map(Mapping::Survey(untrack(|| with(lab, make))));
-}
-
-fn edit(lab: Lab, change: impl FnOnce(&mut SurveyMapping)) {
-    replace(lab, |reading| {
-        let mut mapping = reading.mapping.clone();
+fn edit(app: App, change: impl FnOnce(&mut SurveyMapping)) {
+    if let Some(Mapping::Survey(mut mapping)) =
+        app.data_project.get_untracked().map(|own| own.dataset().mapping.clone())
+    {
         change(&mut mapping);
-        mapping
-    });
+        app.edit(Command::Map(Box::new(Mapping::Survey(mapping))));
+    }
 }
 
 pub fn editors() -> AnyView {
-    let (lab, search) = (lab(), RwSignal::new(String::new()));
-    let outline = memo(move || with(lab, SurveyReading::outline));
+    let (app, search) = (app(), RwSignal::new(String::new()));
+    let outline = memo(move || {
+        let project = app.data_project.get_untracked();
+        with(app, |reading| {
+            reading.outline(&project.as_ref().map(|own| own.dataset().shelf.entries()).unwrap_or_default())
+        })
+    });
     // A question is known by its first column.
     let keys = move |keep: &dyn Fn(&Question) -> bool| {
         outline
@@ -92,13 +96,13 @@ pub fn editors() -> AnyView {
     let switch = move |label: &str, slot: fn(&mut SurveyMapping) -> &mut bool| {
         check(
             label,
-            move || with(lab, |reading| *slot(&mut reading.mapping.clone())),
-            move |is_on| edit(lab, |mapping| *slot(mapping) = is_on),
+            move || with(app, |reading| *slot(&mut reading.mapping.clone())),
+            move |is_on| edit(app, |mapping| *slot(mapping) = is_on),
         )
     };
     vec![
         when(
-            move || with(lab, |reading| !reading.mapping.has(Role::Frequency) || !reading.mapping.has(Role::Spend)),
+            move || with(app, |reading| !reading.mapping.has(Role::Frequency) || !reading.mapping.has(Role::Spend)),
             assumed,
         ),
         card(
@@ -131,7 +135,7 @@ pub fn editors() -> AnyView {
                 switch("Leave out extreme spenders", |mapping| &mut mapping.leave_out_extreme_spenders),
             ],
         ),
-        when(move || with(lab, |reading| has_answers(&reading.mapping)), answers),
+        when(move || with(app, |reading| has_answers(&reading.mapping)), answers),
     ]
     .into_any()
 }
@@ -149,12 +153,12 @@ fn answers() -> AnyView {
         (Some(Outliers::LeaveOut), "Leave them out"),
         (Some(Outliers::Keep), "Keep them"),
     ];
-    let lab = lab();
-    let scales = move || with(lab, |reading| reading.mapping.mixed_scales);
-    let set_scales = move |chosen| edit(lab, |mapping| mapping.mixed_scales = chosen);
+    let app = app();
+    let scales = move || with(app, |reading| reading.mapping.mixed_scales);
+    let set_scales = move |chosen| edit(app, |mapping| mapping.mixed_scales = chosen);
     let outliers = move |label: &'static str, slot: fn(&mut SurveyMapping) -> &mut Option<Outliers>| {
-        let value = move || with(lab, |reading| *slot(&mut reading.mapping.clone()));
-        let set = move |chosen| edit(lab, |mapping| *slot(mapping) = chosen);
+        let value = move || with(app, |reading| *slot(&mut reading.mapping.clone()));
+        let set = move |chosen| edit(app, |mapping| *slot(mapping) = chosen);
         when(move || value().is_some(), move || choice(label, || worded(&OUTLIERS), value, set))
     };
     card(
@@ -175,13 +179,13 @@ fn answers() -> AnyView {
 }
 
 fn assumed() -> AnyView {
-    let lab = lab();
+    let app = app();
     let field = move |role: Role, field: Number, slot: fn(&mut SurveyMapping) -> &mut Option<f64>| {
-        let value = move || with(lab, |reading| *slot(&mut reading.mapping.clone()));
+        let value = move || with(app, |reading| *slot(&mut reading.mapping.clone()));
         when(
-            move || with(lab, |reading| !reading.mapping.has(role)),
+            move || with(app, |reading| !reading.mapping.has(role)),
             move || {
-                field.clone().on_change_only().view(value, move |value| edit(lab, |mapping| *slot(mapping) = value))
+                field.clone().on_change_only().view(value, move |value| edit(app, |mapping| *slot(mapping) = value))
             },
         )
     };
@@ -201,18 +205,18 @@ fn assumed() -> AnyView {
 }
 
 fn question(question: Memo<Option<Question>>) -> AnyView {
-    let lab = lab();
+    let app = app();
     let (title, role) = (
         memo(move || question.read().as_ref().map(|own| own.title.clone()).unwrap_or_default()),
         memo(move || question.read().as_ref().and_then(|own| own.role)),
     );
     let entry = move || question.read().as_ref().and_then(|own| own.entries.first().cloned());
-    let change = move |change: &dyn Fn(&mut customer_equity::input::survey::SurveyColumn)| {
-        question.get_untracked().into_iter().for_each(|own| edit(lab, |mapping| mapping.change(&own, change)))
+    let change = move |change: &dyn Fn(&mut customer_equity::internal::input::survey::SurveyColumn)| {
+        question.get_untracked().into_iter().for_each(|own| edit(app, |mapping| mapping.change(&own, change)))
     };
     let about = move || {
         let columns = question.read().as_ref().map(|own| own.columns.clone()).unwrap_or_default();
-        with(lab, |reading| {
+        with(app, |reading| {
             let first = reading.preview.columns.get(*columns.first()?)?;
             let answers = if first.answers.is_empty() { &first.first_cells } else { &first.answers };
             let count = if columns.len() > 1 { format!("{} columns", columns.len()) } else { first.name.clone() };
@@ -231,8 +235,18 @@ fn question(question: Memo<Option<Question>>) -> AnyView {
     };
     let label = |what: &str| format!("~{what} {}", title.get_untracked());
     let (name_label, per_label) = (label("Driver name of"), label("Period of"));
-    let set_role = move |role| {
-        question.get_untracked().into_iter().for_each(|own| replace(lab, |reading| reading.with_role(&own, role)))
+    let set_role = move |role: Option<Role>| {
+        let command = with(app, |reading| {
+            let own = question.get()?;
+            let columns = own.columns.iter().map(|&index| reading.preview.columns[index].name.clone()).collect();
+            Some(Command::SurveyRole {
+                columns,
+                entries: role.map(|role| reading.entries_as(&own, role)).unwrap_or_default(),
+            })
+        });
+        if let Some(command) = command {
+            app.edit(command);
+        }
     };
     let name = move || {
         text(
@@ -274,11 +288,11 @@ fn question(question: Memo<Option<Question>>) -> AnyView {
             && question.read().as_ref().is_some_and(|own| {
                 own.columns.len() > 1
                     || role.get().is_some_and(Role::has_brand)
-                    || with(lab, |reading| !reading.labels(own).is_empty())
+                    || with(app, |reading| !reading.labels(own).is_empty())
             })
     };
     let is_asked = untrack(|| {
-        with(lab, |reading| {
+        with(app, |reading| {
             reading.questions.iter().any(|asked| asked.problem.column == entry().map(|entry| entry.column))
         })
     });
@@ -286,22 +300,27 @@ fn question(question: Memo<Option<Question>>) -> AnyView {
         <div class="role">
             <div class="about"><b>{move || title.get()}</b><span class="hint">{about}</span></div>
             {choice(label("Role of"), || worded(&ROLES), move || role.get(), set_role)}
-            <div>{when(move || role.get().is_some_and(Role::has_driver), name)}{when(move || matches!(role.get(), Some(Role::Frequency | Role::Spend)), per)}</div>
+            <div>{when(move || role.get().is_some_and(Role::has_driver) && !has_several_drivers(question), name)}{when(move || matches!(role.get(), Some(Role::Frequency | Role::Spend)), per)}</div>
             {when(has_details, move || disclosure("reveal", "Values and columns", is_asked, move || details(question)))}
         </div>
     }
     .into_any()
 }
 
+/// A grid whose statements were each made a rating of the last brand.
+fn has_several_drivers(question: Memo<Option<Question>>) -> bool {
+    question.read().as_ref().is_some_and(|own| own.role == Some(Role::Relationship) && own.entries.len() > 1)
+}
+
 fn details(question: Memo<Option<Question>>) -> AnyView {
-    let lab = lab();
+    let app = app();
     let labels =
-        memo(move || question.read().as_ref().map(|own| with(lab, |reading| reading.labels(own))).unwrap_or_default());
+        memo(move || question.read().as_ref().map(|own| with(app, |reading| reading.labels(own))).unwrap_or_default());
     let change = move |values: Vec<(String, Option<f64>)>| {
         question
             .get_untracked()
             .into_iter()
-            .for_each(|own| edit(lab, |mapping| mapping.change(&own, |entry| entry.values.extend(values.clone()))))
+            .for_each(|own| edit(app, |mapping| mapping.change(&own, |entry| entry.values.extend(values.clone()))))
     };
     let value = move |label: String| {
         let (shown, name) = (if label.is_empty() { "(empty)".into() } else { label.clone() }, label.clone());
@@ -315,7 +334,7 @@ fn details(question: Memo<Option<Question>>) -> AnyView {
     let order = StoredValue::new(labels.get_untracked().into_iter().map(|(label, _)| label).collect::<Vec<_>>());
     let keys = move || {
         let mut keys: Vec<String> = labels.get().into_iter().map(|(label, _)| label).collect();
-        keys.order_by_key(|key| order.read_value().iter().position(|other| other == key));
+        keys.sort_by_cached_key(|key| order.read_value().iter().position(|other| other == key));
         keys
     };
     let entry = move |index: usize| question.read().as_ref().and_then(|own| own.entries.get(index).cloned());
@@ -326,7 +345,7 @@ fn details(question: Memo<Option<Question>>) -> AnyView {
             move || entry(index).and_then(|entry| entry.brand).unwrap_or_default(),
             move |brand| {
                 // A column with no brand is left out.
-                edit(lab, |mapping| {
+                edit(app, |mapping| {
                     mapping.columns.retain(|entry| entry.column != column || !brand.is_empty());
                     mapping
                         .columns
@@ -337,12 +356,27 @@ fn details(question: Memo<Option<Question>>) -> AnyView {
             },
         )
     };
+    let driver = move |index: usize| {
+        let column = untrack(|| entry(index)).map(|entry| entry.column).unwrap_or_default();
+        let (label, name) =
+            (format!("Driver name of {column}"), move || entry(index).map(|own| own.driver_name().into()));
+        let rename = move |name: String| {
+            edit(app, |mapping| {
+                if let Some(entry) = mapping.columns.iter_mut().find(|entry| entry.column == column) {
+                    entry.driver = Some(name).filter(|name| !name.is_empty());
+                }
+            })
+        };
+        text(label, move || name().unwrap_or_default(), rename)
+    };
+    let drivers =
+        move || question.read().as_ref().filter(|_| has_several_drivers(question)).map_or(0, |own| own.entries.len());
     let is_rating = move || entry(0).is_some_and(|entry| entry.role.has_driver()) && labels.read().len() > 1;
     let reverse = move || {
         group(
             "row",
             [button("quiet", "Reverse the scale", move || {
-                change(customer_equity::input::survey::outline::reversed(labels.get_untracked()))
+                change(customer_equity::internal::input::survey::outline::reversed(labels.get_untracked()))
             })],
         )
     };
@@ -354,19 +388,19 @@ fn details(question: Memo<Option<Question>>) -> AnyView {
         [
             group("columns", [each(keys, value)]),
             when(is_rating, reverse),
-            group("columns", [each_index(branded, brand)]),
+            group("columns", [each_index(branded, brand), each_index(drivers, driver)]),
         ],
     )
 }
 
 fn brands() -> AnyView {
-    let lab = lab();
-    let brands = memo(move || with(lab, SurveyReading::brands));
+    let app = app();
+    let brands = memo(move || with(app, SurveyReading::brands));
     let name = move |index: usize| {
         let old = move || brands.read().get(index).cloned().unwrap_or_default();
         text(format!("Brand {}", index + 1), old, move |new| {
             if !new.is_empty() {
-                replace(lab, |reading| reading.with_brand_renamed(&old(), &new))
+                edit(app, |mapping| with(app, |reading| reading.rename_brand(mapping, &old(), &new)))
             }
         })
     };
@@ -376,9 +410,9 @@ fn brands() -> AnyView {
             named("No answer", brands.get().into_iter().filter(|brand| brand != "Other").chain(["Other".into()]))
         };
         let chosen =
-            move || with(lab, |reading| reading.brand_answers.iter().find(|answer| answer.text == name)?.brand.clone());
+            move || with(app, |reading| reading.brand_answers.iter().find(|answer| answer.text == name)?.brand.clone());
         choice(format!("\"{text}\" counts as"), options, chosen, move |brand| {
-            edit(lab, |mapping| drop(mapping.brands.insert(text.clone(), brand)))
+            edit(app, |mapping| drop(mapping.brands.insert(text.clone(), brand)))
         })
     };
     let answers = move || {
@@ -386,7 +420,7 @@ fn brands() -> AnyView {
             "columns",
             [each(
                 move || {
-                    with(lab, |reading| {
+                    with(app, |reading| {
                         reading.brand_answers.iter().take(80).map(|answer| answer.text.clone()).collect()
                     })
                 },

@@ -1,60 +1,58 @@
 //! The budget, and each initiative's response curve.
 
 use super::initiatives::Card;
-use crate::lab::lab;
-use crate::views::fields::{Number, button, each_index, group, hint, live, memo, when};
-use customer_equity::assumptions::Extra;
-use customer_equity::report::Format;
-use customer_equity::survey::{BudgetSettings, Judgement, ResponseCurve};
+use super::shared::{flag, in_force, number};
+use crate::app::app;
+use crate::views::fields::button;
+use crate::views::layout::{each, each_index, group, hint, live, memo, when};
+use crate::views::number::Number;
+use customer_equity::internal::project::{Change, Curve, Setting, Subject};
+use customer_equity::internal::report::Format;
+use customer_equity::survey::{Judgement, ResponseCurve};
 use leptos::prelude::*;
 
 pub fn total() -> AnyView {
-    let lab = lab();
-    let field = Number::money("Budget")
-        .or(move || lab.survey(|facts| facts.budget.as_ref().map_or(0.0, |(total, _)| total.round())));
-    let set = move |total| lab.edit(|settings| settings.survey.budget = Some(Extra::With(BudgetSettings { total })));
-    group("editor row", [field.view(move || Extra::settings(&lab.settings.read().survey.budget)?.total, set)])
+    group("editor row", [number(Number::money("Budget").or(in_force(Setting::Budget)), Setting::Budget)])
 }
 
 pub fn curves() -> AnyView {
-    let lab = lab();
-    let cards = each_index(move || lab.survey(|facts| facts.budget.as_ref().map_or(0, |(_, uses)| uses.len())), curve);
+    let app = app();
+    let ids = move || app.facts(|facts| facts.curves.iter().map(|(id, _)| *id).collect());
     group(
         "editor",
         [
             hint(
                 "Your judgement: what shift would each level of spend buy? To let a rival answer, add an initiative for its brand under Initiatives.",
             ),
-            group("cards", [cards]),
+            group("cards", [each(ids, move |id| curve(Card { app, id }))]),
         ],
     )
 }
 
-fn curve(place: usize) -> AnyView {
-    let lab = lab();
-    let own = memo(move || lab.survey(|facts| facts.budget.as_ref()?.1.get(place).cloned()));
-    let curve = move || own.get().map(|own| own.response).unwrap_or_default();
+fn curve(card: Card) -> AnyView {
+    let Card { app, id } = card;
+    let given = memo(move || card.read(|own| own.curve.clone()));
+    // The user's own judgements are shown even while they are set aside.
+    let curve = memo(move || {
+        given.get().or_else(|| app.facts(|facts| Some(facts.curves.iter().find(|(own, _)| *own == id)?.1.clone())))
+    });
+    let response = move || curve.get().map(|curve| curve.response).unwrap_or_default();
     let edit = move |change: &dyn Fn(&mut ResponseCurve)| {
-        let Some(own) = own.get_untracked() else { return };
-        let kept = untrack(|| Card { lab, index: own.initiative }.get().response).filter(|_| !own.is_placeholder);
-        Card { lab, index: own.initiative }
-            .edit(|initiative| change(initiative.response.insert(kept.unwrap_or(own.response))));
+        if let Some(Curve { driver, mut response }) = curve.get_untracked() {
+            change(&mut response);
+            card.change(Change::Curve(Some(Curve { driver, response })));
+        }
     };
     let judgement = move |index: usize| {
         let field = move |field: Number, part: fn(&mut Judgement) -> &mut f64| {
-            field.on_change_only().view(
-                move || curve().judgements.get_mut(index).map(|own| *part(own)),
-                move |value| {
-                    edit(&|curve| {
-                        curve
-                            .judgements
-                            .get_mut(index)
-                            .into_iter()
-                            .zip(value)
-                            .for_each(|(own, value)| *part(own) = value)
-                    })
-                },
-            )
+            let set = move |value: Option<f64>| {
+                edit(&|response| {
+                    if let (Some(judgement), Some(value)) = (response.judgements.get_mut(index), value) {
+                        *part(judgement) = value;
+                    }
+                })
+            };
+            field.on_change_only().view(move || response().judgements.get_mut(index).map(|own| *part(own)), set)
         };
         group(
             "pair",
@@ -65,42 +63,52 @@ fn curve(place: usize) -> AnyView {
         )
     };
     let add = move || {
-        edit(&|curve| {
-            curve.judgements.extend(curve.judgements.last().map(|last| Judgement { spend: 1.5 * last.spend, ..*last }))
+        edit(&|response| {
+            let top = response.judgements.iter().copied().max_by(|a, b| a.spend.total_cmp(&b.spend));
+            response.judgements.extend(top.map(|top| Judgement { spend: 1.5 * top.spend, ..top }));
         })
     };
+    let name = memo(move || card.read(|own| own.name.clone()));
+    let heading = move || {
+        let driver = app.with_project(|project| Some(project.drivers.name(curve.get()?.driver).to_string()));
+        let badge = given.read().is_none().then(|| view! { <span class="badge">"placeholder"</span> });
+        view! { <h3>{name.get()}{badge}</h3>{hint(format!("Shifts are in {}.", driver.unwrap_or_default()))} }
+            .into_any()
+    };
     let content = [
-        live(move || {
-            let (name, driver, is_placeholder) =
-                own.get().map(|own| (own.name, own.driver, own.is_placeholder)).unwrap_or_default();
-            view! { <h3>{name}{is_placeholder.then(|| view! { <span class="badge">"placeholder"</span> })}</h3>{hint(format!("Shifts are in {driver}."))} }.into_any()
-        }),
-        each_index(move || curve().judgements.len(), judgement),
+        live(heading),
+        flag(Subject::Curve(id)),
+        each_index(move || response().judgements.len(), judgement),
         group(
             "pair",
             [
                 Number::money("At least")
                     .or(|| 0.0)
-                    .view(move || curve().min_spend, move |least| edit(&|curve| curve.min_spend = least)),
+                    .on_change_only()
+                    .view(move || response().min_spend, move |least| edit(&|own| own.min_spend = least)),
                 Number::money("At most")
                     .or_say("the largest")
-                    .view(move || curve().max_spend, move |most| edit(&|curve| curve.max_spend = most)),
+                    .on_change_only()
+                    .view(move || response().max_spend, move |most| edit(&|own| own.max_spend = most)),
             ],
         ),
         group(
             "row",
             [
-                when(move || curve().judgements.len() < 3, move || button("quiet", "Add a third judgement", add)),
+                when(move || response().judgements.len() < 3, move || button("quiet", "Add a third judgement", add)),
                 when(
-                    move || curve().judgements.len() > 2,
+                    move || response().judgements.len() > 2,
                     move || {
-                        button("quiet", "Remove the last judgement", move || {
-                            edit(&|curve| curve.judgements.truncate(2))
-                        })
+                        button("quiet", "Remove the last judgement", move || edit(&|own| own.judgements.truncate(2)))
                     },
+                ),
+                when(
+                    move || given.read().is_some(),
+                    move || button("quiet", "Start afresh", move || card.change(Change::Curve(None))),
                 ),
             ],
         ),
     ];
-    view! { <section class="card" aria-label=move || own.get().map(|own| format!("Response curve {}: {}", place + 1, own.name))>{content}</section> }.into_any()
+    view! { <section class="card" aria-label=move || format!("Response curve: {}", name.get())>{content}</section> }
+        .into_any()
 }

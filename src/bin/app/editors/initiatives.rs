@@ -1,219 +1,154 @@
 //! A card for each initiative, whose results follow its sliders.
 
-use crate::lab::{Lab, lab};
-use crate::views::fields::{
-    Number, button, choice, disclosure, each, each_index, group, hint, memo, named, slider, text, when,
-};
+use super::shared::{brands_with, flag};
+use crate::app::{App, app};
+use crate::views::fields::{button, choice, named, slider, text};
+use crate::views::layout::{caution, disclosure, each, group, hint, live, memo, when};
+use crate::views::number::Number;
 use crate::views::section::figures;
-use customer_equity::assumptions::CHANGE;
-use customer_equity::report::Format;
-use customer_equity::session::Lever;
-use customer_equity::survey::Initiative;
+use customer_equity::internal::bounds::CHANGE;
+use customer_equity::internal::project::{Change, Command, DriverId, Initiative, InitiativeId, Shift, Subject};
+use customer_equity::internal::report::Format;
+use customer_equity::internal::session::{Lever, Standing};
 use leptos::prelude::*;
 
-/// One initiative, by its place in the settings.
 #[derive(Clone, Copy)]
 pub struct Card {
-    pub lab: Lab,
-    pub index: usize,
+    pub app: App,
+    pub id: InitiativeId,
 }
 
 impl Card {
-    pub fn get(self) -> Initiative {
-        self.lab
-            .settings
-            .read()
-            .survey
-            .initiatives
-            .as_ref()
-            .and_then(|all| all.get(self.index).cloned())
-            .unwrap_or_default()
+    pub fn read<T: Default>(self, read: impl FnOnce(&Initiative) -> T) -> T {
+        self.app.with_project(|project| project.initiative(self.id).map(read).unwrap_or_default())
     }
 
-    pub fn edit(self, change: impl FnOnce(&mut Initiative)) {
-        self.lab.edit(|settings| {
-            if let Some(initiative) = settings.survey.initiatives.as_mut().and_then(|all| all.get_mut(self.index)) {
-                let aim =
-                    |initiative: &Initiative| initiative.lead().map(|(driver, shift)| (driver.clone(), shift > 0.0));
-                let before = aim(initiative);
-                change(initiative);
-                // A response curve is about one driver, moving one way.
-                if aim(initiative) != before {
-                    initiative.response = None;
-                }
-            }
-        });
+    pub fn change(self, change: Change) {
+        self.app.edit(Command::ChangeInitiative(self.id, change));
     }
 
-    fn brand(self) -> usize {
-        let name = self.get().brand;
-        self.lab.survey(|facts| {
-            facts
-                .assumptions
-                .brands
-                .iter()
-                .position(|brand| Some(brand) == name.as_ref())
-                .unwrap_or(facts.assumptions.own_brand)
-        })
+    /// The drivers that it shifts, and their names.
+    fn drivers(self) -> Vec<(DriverId, String)> {
+        let named = |id| (id, self.app.with_project(|project| project.drivers.name(id).into()));
+        self.read(|own| own.shifts.clone()).into_iter().map(|shift| named(shift.driver)).collect()
     }
-}
 
-fn count(lab: Lab) -> usize {
-    lab.settings.read().survey.initiatives.as_ref().map_or(0, Vec::len)
-}
+    fn shift(self, driver: DriverId) -> Option<Shift> {
+        self.read(|own| own.shift(driver))
+    }
 
-fn first_shift(lever: &Lever, brand: usize) -> (String, f64) {
-    (lever.name.clone(), lever.usual_shift.clamp(lever.ranges[brand][0], lever.ranges[brand][1]))
-}
+    fn lever(self, driver: DriverId) -> Option<Lever> {
+        self.app.facts(|facts| facts.levers.iter().find(|lever| lever.id == driver).cloned())
+    }
 
-pub fn add_button() -> AnyView {
-    let lab = lab();
-    let add = move || {
-        let initiative = lab.survey(|facts| Initiative {
-            name: format!("Initiative {}", count(lab) + 1),
-            cost: facts.usual_cost,
-            shifts: facts.levers.iter().take(1).map(|lever| first_shift(lever, facts.assumptions.own_brand)).collect(),
-            ..Initiative::default()
-        });
-        lab.edit(|settings| settings.survey.initiatives.get_or_insert_default().push(initiative));
-    };
-    group("row", [button("primary", "Add an initiative", add)])
+    /// Where its brand stands on a driver, if both are in the data.
+    fn standing(self, driver: DriverId) -> Option<Standing> {
+        self.lever(driver)?.standings.get(&self.read(|own| own.brand)?).copied()
+    }
+
+    fn set_shift(self, driver: DriverId, size: impl FnOnce(Standing) -> f64) {
+        if let Some(standing) = self.standing(driver) {
+            self.change(Change::Shift { driver, size: size(standing), room: standing.room });
+        }
+    }
 }
 
 pub fn cards() -> AnyView {
-    let lab = lab();
-    group(
-        "editor",
-        [group("cards", [each_index(move || count(lab), move |index| card(Card { lab, index }))]), add_button()],
-    )
+    let app = app();
+    let add = move || {
+        let (cost, shift) = app.facts(|facts| {
+            let usual = |lever: &Lever| Some(Shift::new(lever.id, lever.standings.get(&facts.focus?)?.usual_shift));
+            (facts.usual_cost, facts.levers.first().and_then(usual))
+        });
+        app.edit(Command::AddInitiative { cost, shift });
+    };
+    let ids = move || app.assumptions(|own| own.initiatives.iter().map(|own| own.id).collect());
+    let add = button("primary", "Add an initiative", move || untrack(add));
+    group("editor", [group("cards", [each(ids, move |id| card(Card { app, id }))]), group("row", [add])])
 }
 
 pub fn focus() -> AnyView {
-    let lab = lab();
-    let options = move || (0..count(lab)).map(|index| (index, Card { lab, index }.get().name)).collect();
-    when(
-        move || count(lab) > 1,
-        move || {
-            group(
-                "editor row",
-                [choice(
-                    "Look closer at",
-                    options,
-                    move || lab.focus.read().initiative,
-                    move |index| lab.look(|focus| focus.initiative = index),
-                )],
-            )
-        },
-    )
+    let app = app();
+    let options = memo(move || {
+        let (valued, focus) = app.facts(|facts| (facts.returns.keys().copied().collect::<Vec<_>>(), facts.focus));
+        let mut all = app.assumptions(|own| own.initiatives.clone());
+        all.retain(|own| valued.contains(&own.id));
+        all.sort_by_key(|own| own.brand != focus);
+        all.into_iter().map(|own| (Some(own.id), own.name)).collect::<Vec<_>>()
+    });
+    let select = move || {
+        choice(
+            "Look closer at",
+            move || options.get(),
+            move || app.selection.read().initiative,
+            move |id| app.select(|selection| selection.initiative = id),
+        )
+    };
+    when(move || options.read().len() > 1, move || group("editor row", [select()]))
 }
 
 fn card(card: Card) -> AnyView {
-    let Card { lab, index } = card;
+    let Card { app, id } = card;
     let unused = move || {
-        let shifts = card.get().shifts;
-        named(
-            "Add a driver…",
-            lab.survey(|facts| {
-                facts
-                    .levers
-                    .iter()
-                    .map(|lever| lever.name.clone())
-                    .filter(|name| !shifts.contains_key(name))
-                    .collect::<Vec<_>>()
-            }),
-        )
+        let levers = app.facts(|facts| facts.levers.iter().map(|own| (own.id, own.name.clone())).collect::<Vec<_>>());
+        let unused = levers.into_iter().filter(|(id, _)| card.shift(*id).is_none()).map(|(id, name)| (Some(id), name));
+        [(None, "Add a driver…".into())].into_iter().chain(unused).collect()
     };
-    let add_driver = move |name: Option<String>| {
-        let shift = lab.survey(|facts| {
-            facts
-                .levers
-                .iter()
-                .find(|lever| Some(&lever.name) == name.as_ref())
-                .map(|lever| first_shift(lever, card.brand()))
-        });
-        card.edit(|initiative| initiative.shifts.extend(shift));
+    let add_driver = move |driver: Option<DriverId>| {
+        if let Some(driver) = driver {
+            card.set_shift(driver, |standing| standing.usual_shift);
+        }
     };
-    let moves_price = move || {
-        let shifts = card.get().shifts;
-        lab.survey(|facts| facts.levers.iter().any(|lever| lever.is_price && shifts.contains_key(&lever.name)))
-    };
-    let is_free = move || card.get().margin_change.or(card.get().spend_change).is_none();
+    let moves_price = move || card.drivers().into_iter().any(|(id, _)| card.lever(id).is_some_and(|own| own.is_price));
     let price = move || {
-        group(
-            "stack",
-            [
-                when(is_free, || {
-                    view! { <p class="caution">"A change in price is not free. What does it do to margin, or to spend?"</p> }.into_any()
-                }),
-                economics(card),
-            ],
-        )
+        let is_free = move || card.read(|own| own.margin_change.or(own.spend_change).is_none());
+        let warning = "A change in price is not free. What does it do to margin, or to spend?";
+        group("stack", [caution(move || is_free().then(|| warning.into())), economics(card)])
     };
-    let remove =
-        move || lab.edit(|settings| settings.survey.initiatives.iter_mut().for_each(|all| drop(all.remove(index))));
+    let whose = memo(move || {
+        let brand = card.read(|own| own.brand)?;
+        app.with_project(|project| (project.focus != Some(brand)).then(|| project.brands.name(brand).to_string()))
+    });
+    let more = move || {
+        let remove = button("quiet", "Remove this initiative", move || app.edit(Command::RemoveInitiative(id)));
+        group("stack", [when(move || !moves_price(), move || economics(card)), options(card), group("row", [remove])])
+    };
+    let returns = memo(move || app.facts(|facts| facts.returns.get(&id).cloned().unwrap_or_default()));
     let content = [
         group(
             "pair wide-left",
             [
-                text("Name", move || card.get().name, move |name| card.edit(|initiative| initiative.name = name)),
+                text("Name", move || card.read(|own| own.name.clone()), move |name| card.change(Change::Name(name))),
                 Number::money("Cost now").view(
-                    move || Some(card.get().cost),
-                    move |cost| card.edit(|initiative| initiative.cost = cost.unwrap_or(0.0)),
+                    move || card.read(|own| Some(own.cost)),
+                    move |cost| card.change(Change::Cost(cost.unwrap_or(0.0))),
                 ),
             ],
         ),
-        each(move || card.get().shifts.into_keys().collect(), move |driver| shift(card, driver)),
+        live(move || whose.get().map(|brand| hint(format!("This is {brand}'s initiative."))).into_any()),
+        each(move || card.drivers(), move |(driver, name)| shift(card, driver, name)),
         choice("~Add a driver", unused, || None, add_driver),
         when(moves_price, price),
-        figures(move || lab.survey(|facts| facts.returns.get(index).cloned().unwrap_or_default())),
-        disclosure("reveal", "More options", false, move || {
-            group(
-                "stack",
-                [
-                    when(move || !moves_price(), move || economics(card)),
-                    options(card),
-                    group("row", [button("quiet", "Remove this initiative", remove)]),
-                ],
-            )
-        }),
+        flag(Subject::Initiative(id)),
+        when(move || !returns.read().is_empty(), move || figures(move || returns.get())),
+        disclosure("reveal", "More options", false, more),
     ];
-    view! { <section class="card" aria-label=move || format!("Initiative {}: {}", index + 1, card.get().name)>{content}</section> }.into_any()
+    view! { <section class="card" aria-label=move || format!("Initiative: {}", card.read(|own| own.name.clone()))>{content}</section> }.into_any()
 }
 
-fn shift(card: Card, driver: String) -> AnyView {
-    let (name, label) = (StoredValue::new(driver.clone()), format!("Stop shifting {driver}"));
-    let lever = memo(move || {
-        card.lab.survey(|facts| facts.levers.iter().find(|lever| lever.name == *name.read_value()).cloned())
-    });
-    let size = move || card.get().shifts.get(&*name.read_value()).copied().unwrap_or(0.0);
-    let limits = move || {
-        lever.get().map_or([0.0, 1.0, 0.01], |lever| {
-            [lever.ranges[card.brand()][0], lever.ranges[card.brand()][1], lever.step]
-        })
+fn shift(card: Card, driver: DriverId, name: String) -> AnyView {
+    let label = format!("Stop shifting {name}");
+    let size = move || card.shift(driver).map_or(0.0, |shift| shift.size);
+    let limits = move || match card.lever(driver).zip(card.standing(driver)) {
+        Some((lever, Standing { reach: [low, high], .. })) => [low, high, lever.step],
+        None => [size(), size(), 0.01],
     };
     let wording = move || {
-        format!("{}{}", if size() > 0.0 { "+" } else { "" }, Format::Number.show(size(), ""))
-            + &lever.get().map_or(String::new(), |lever| format!(" from {:.2}", lever.means[card.brand()]))
+        let from = card.standing(driver).map_or(", not in the data".into(), |own| format!(" from {:.2}", own.mean));
+        format!("{}{}{from}", if size() > 0.0 { "+" } else { "" }, Format::Number.show(size(), ""))
     };
-    let set = move |shift: f64| {
-        let [lowest, highest, _] = limits();
-        card.edit(|initiative| {
-            let before = initiative.shifts.insert(name.get_value(), shift).unwrap_or(shift);
-            initiative
-                .ranges
-                .entry(name.get_value())
-                .and_modify(|ends| *ends = ends.map(|end| (end + shift - before).clamp(lowest, highest)));
-        });
-    };
-    let remove = move |_| {
-        card.edit(|initiative| {
-            let name = name.get_value();
-            initiative.shifts.remove(&name);
-            initiative.ranges.remove(&name);
-            initiative.standard_errors.remove(&name);
-        });
-    };
-    view! { <div class="shift">{slider(driver, limits, size, wording, set)}<button type="button" class="quiet cross" aria-label=label on:click=remove>"×"</button></div> }.into_any()
+    let slider = slider(name, limits, size, wording, move |size| card.set_shift(driver, |_| size));
+    view! { <div class="shift">{slider}<button type="button" class="quiet cross" aria-label=label on:click=move |_| card.change(Change::RemoveShift(driver))>"×"</button></div> }.into_any()
 }
 
 fn economics(card: Card) -> AnyView {
@@ -222,39 +157,48 @@ fn economics(card: Card) -> AnyView {
         "pair",
         [
             field("Change in margin").unit(|| "points".into()).view(
-                move || card.get().margin_change,
-                move |change| card.edit(|initiative| initiative.margin_change = change),
+                move || card.read(|own| own.margin_change),
+                move |change| card.change(Change::MarginChange(change)),
             ),
             field("Change in spend").view(
-                move || card.get().spend_change,
-                move |change| card.edit(|initiative| initiative.spend_change = change),
+                move || card.read(|own| own.spend_change),
+                move |change| card.change(Change::SpendChange(change)),
             ),
         ],
     )
 }
 
 fn options(card: Card) -> AnyView {
-    let lab = card.lab;
-    let yearly = move || card.get().later_costs.first().copied();
-    let years = move || Some(card.get().later_costs.len() as f64).filter(|&years| years > 0.0);
+    let app = card.app;
+    let yearly = move || card.read(|own| own.later_costs.first().copied());
+    let years = move || Some(card.read(|own| own.later_costs.len()) as f64).filter(|&years| years > 0.0);
     let spread = move |cost: Option<f64>, years: Option<f64>| {
-        card.edit(|initiative| {
-            initiative.later_costs = cost.map_or(Vec::new(), |cost| vec![cost; years.unwrap_or(1.0) as usize])
-        })
+        card.change(Change::LaterCosts(cost.map_or(Vec::new(), |cost| vec![cost; years.unwrap_or(1.0) as usize])))
     };
-    let segment = move || {
+    let (brand, segment) = (move || card.read(|own| own.brand), move || card.read(|own| own.segment.clone()));
+    let segments = memo(move || {
+        let mut names: Vec<String> = app.facts(|facts| facts.segments.iter().map(|own| own.name.clone()).collect());
+        names.extend(segment().filter(|own| !names.contains(own)));
+        names
+    });
+    let reaches = move || {
         choice(
             "Reaches",
-            move || {
-                named(
-                    "Everyone",
-                    lab.survey(|facts| facts.segments.iter().map(|segment| segment.name.clone()).collect::<Vec<_>>()),
-                )
-            },
-            move || card.get().segment,
-            move |segment| card.edit(|initiative| initiative.segment = segment),
+            move || named("Everyone", segments.get()),
+            segment,
+            move |own| card.change(Change::Segment(own)),
         )
     };
+    let whose = choice(
+        "Whose initiative",
+        move || brands_with(app, brand()).into_iter().map(|(id, name)| (Some(id), name)).collect(),
+        brand,
+        move |brand| {
+            if let Some(brand) = brand {
+                card.change(Change::Brand(brand));
+            }
+        },
+    );
     group(
         "stack",
         [
@@ -267,53 +211,30 @@ fn options(card: Card) -> AnyView {
                         .view(years, move |years| spread(yearly().or(Some(0.0)), years)),
                 ],
             ),
-            group(
-                "pair",
-                [
-                    choice(
-                        "Whose initiative",
-                        move || named("Your brand", lab.survey(|facts| facts.assumptions.brands.clone())),
-                        move || card.get().brand,
-                        move |brand| card.edit(|initiative| initiative.brand = brand),
-                    ),
-                    when(move || lab.survey(|facts| !facts.segments.is_empty()), segment),
-                ],
-            ),
+            group("pair", [whose, when(move || !segments.read().is_empty(), reaches)]),
             hint(
                 "If a shift is in doubt, give a pessimistic and an optimistic value, or a test market's standard error.",
             ),
-            each(move || card.get().shifts.into_keys().collect(), move |driver| doubts(card, driver)),
+            each(move || card.drivers(), move |(driver, name)| doubts(card, driver, name)),
         ],
     )
 }
 
-fn doubts(card: Card, driver: String) -> AnyView {
-    let name = StoredValue::new(driver.clone());
+fn doubts(card: Card, driver: DriverId, name: String) -> AnyView {
     let end = move |label: &str, end: usize| {
-        Number::new(label, Format::Number, -1e9..=1e9).on_change_only().view(
-            move || Some(card.get().ranges.get(&*name.read_value())?[end]),
-            move |value| {
-                card.edit(|initiative| {
-                    let mut ends = initiative
-                        .ranges
-                        .remove(&*name.read_value())
-                        .unwrap_or([initiative.shifts.get(&*name.read_value()).copied().unwrap_or(0.0); 2]);
-                    initiative.ranges.extend(value.map(|value| {
-                        ends[end] = value;
-                        (name.get_value(), ends)
-                    }));
-                });
-            },
-        )
+        let set = move |value: Option<f64>| {
+            let Some(shift) = card.shift(driver) else { return };
+            let mut ends = shift.range.unwrap_or([shift.size; 2]);
+            ends[end] = value.unwrap_or(shift.size);
+            card.change(Change::Range(driver, Some(ends).filter(|ends| *ends != [shift.size; 2])));
+        };
+        Number::new(label, Format::Number, -1e9..=1e9)
+            .on_change_only()
+            .view(move || Some(card.shift(driver)?.range?[end]), set)
     };
     let error = Number::new("Standard error", Format::Number, 0.0..=1e9).view(
-        move || card.get().standard_errors.get(&*name.read_value()).copied(),
-        move |value| {
-            card.edit(|initiative| {
-                initiative.standard_errors.remove(&*name.read_value());
-                initiative.standard_errors.extend(value.map(|value| (name.get_value(), value)));
-            });
-        },
+        move || card.shift(driver)?.standard_error,
+        move |error| card.change(Change::StandardError(driver, error)),
     );
-    view! { <fieldset><legend>{driver}</legend>{group("trio", [end("Pessimistic", 0), end("Optimistic", 1), error])}</fieldset> }.into_any()
+    view! { <fieldset><legend>{name}</legend>{group("trio", [end("Pessimistic", 0), end("Optimistic", 1), error])}</fieldset> }.into_any()
 }

@@ -8,29 +8,32 @@ mod scenarios;
 mod shared;
 mod survey;
 
-pub use panel::assumptions as panel_assumptions;
-pub use survey::assumptions as survey_assumptions;
-
-use crate::lab::lab;
-use crate::views::fields::when;
-use customer_equity::report::Topic;
+use crate::app::app;
+use crate::views::layout::when;
+use customer_equity::internal::project::Kind;
+use customer_equity::internal::report::Topic;
 use leptos::prelude::*;
 
-/// What stands over a section's leading sentence.
-pub fn above(topic: Topic) -> AnyView {
-    let lab = lab();
-    when(move || topic != Topic::Scenarios && lab.panel(|facts| facts.fitted.len() > 1), panel::brand_tabs)
+pub fn assumptions(kind: Kind) -> AnyView {
+    match kind {
+        Kind::Survey => survey::assumptions(),
+        Kind::Panel => panel::assumptions(),
+    }
 }
 
-/// What stands between its opening and its exhibits.
+/// A survey's brand is chosen among its assumptions.
+pub fn brand_tabs() -> AnyView {
+    let app = app();
+    when(move || app.with_project(|project| project.kind()) == Kind::Panel, panel::brand_tabs)
+}
+
+/// What stands between a section's opening and its exhibits.
 pub fn below_opening(topic: Topic) -> AnyView {
-    let lab = lab();
+    let app = app();
     match topic {
-        Topic::Initiatives => when(move || lab.survey(|facts| facts.returns.is_empty()), initiatives::add_button),
-        Topic::Budget => when(
-            move || lab.survey(|facts| facts.budget.as_ref().is_some_and(|(_, uses)| !uses.is_empty())),
-            budget::total,
-        ),
+        // With no figures there is no exhibit for the cards to follow.
+        Topic::Initiatives => when(move || app.facts(|facts| facts.returns.is_empty()), initiatives::cards),
+        Topic::Budget => when(move || app.facts(|facts| !facts.curves.is_empty()), budget::total),
         Topic::Promotions => promotion::controls(),
         Topic::Scenarios => scenarios::list(),
         _ => ().into_any(),

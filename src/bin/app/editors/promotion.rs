@@ -1,25 +1,32 @@
 //! The promotion to try, and the VAR's options.
 
-use crate::lab::lab;
-use crate::views::fields::{Number, check, choice, disclosure, group, named, slider, when};
-use customer_equity::assumptions::Extra;
-use customer_equity::panel::promotion::{Differenced, PRICE_CUT, PromotionSettings};
-use customer_equity::report::Format;
+use crate::app::app;
+use crate::views::fields::{check, choice, named, slider};
+use crate::views::layout::{disclosure, group, memo, when};
+use crate::views::number::Number;
+use customer_equity::internal::panel::promotion::{Differenced, PRICE_CUT, PromotionSettings};
+use customer_equity::internal::project::{Choice, Command};
+use customer_equity::internal::report::Format;
 use leptos::prelude::*;
 
 pub fn controls() -> AnyView {
-    let lab = lab();
-    let own = move || Extra::settings(&lab.settings.read().panel.promotion).unwrap_or_default();
+    let app = app();
+    let own = move || app.assumptions(|assumptions| assumptions.promotion.clone());
     let edit = move |change: &dyn Fn(&mut PromotionSettings)| {
         let mut promotion = untrack(own);
         change(&mut promotion);
-        lab.edit(|settings| settings.panel.promotion = Some(Extra::With(promotion)));
+        app.edit(Command::Choose(Choice::Promotion(promotion)));
     };
     let cut = move || own().price_cut.unwrap_or(PRICE_CUT);
+    let variables = memo(move || {
+        let mut names = app.facts(|facts| facts.marketing.clone());
+        names.extend(own().variable.filter(|name| !names.contains(name)));
+        names
+    });
     let variable = move || {
         choice(
             "Promotion",
-            move || named("Price cut", lab.panel(|facts| facts.marketing.clone())),
+            move || named("Price cut", variables.get()),
             move || own().variable,
             move |variable| edit(&|own| (own.variable, own.shock) = (variable.clone(), None)),
         )
@@ -79,7 +86,7 @@ pub fn controls() -> AnyView {
             group(
                 "row",
                 [
-                    when(move || lab.panel(|facts| !facts.marketing.is_empty()), variable),
+                    when(move || !variables.read().is_empty(), variable),
                     when(move || own().variable.is_none(), depth),
                     when(move || own().variable.is_some(), size),
                 ],

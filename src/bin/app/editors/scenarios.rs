@@ -1,45 +1,27 @@
 //! Keeping, naming and returning to scenarios.
 
-use crate::lab::lab;
-use crate::views::fields::{button, each_index, group, text};
-use customer_equity::session::Scenario;
+use crate::app::app;
+use crate::views::fields::{button, edit_button, text};
+use crate::views::layout::{each, group};
+use customer_equity::internal::project::{Command, ScenarioId};
 use leptos::prelude::*;
 
 pub fn list() -> AnyView {
-    let lab = lab();
-    let keep = move || {
-        lab.edit(|settings| {
-            settings.scenarios.push(Scenario {
-                name: format!("Scenario {}", settings.scenarios.len() + 1),
-                survey: settings.survey.clone(),
-                panel: settings.panel.clone(),
-            })
-        });
-    };
-    let entry = move |index: usize| {
+    let app = app();
+    let entry = move |(index, id): (usize, ScenarioId)| {
         let name =
-            move || lab.settings.read().scenarios.get(index).map(|scenario| scenario.name.clone()).unwrap_or_default();
-        let apply = move || {
-            lab.edit(|settings| {
-                Scenario { survey: settings.survey, panel: settings.panel, .. } = settings.scenarios[index].clone()
-            })
-        };
+            move || app.with_project(|project| Some(project.scenarios.iter().find(|own| own.id == id)?.name.clone()));
+        let rename = move |name| app.edit(Command::RenameScenario(id, name));
         group(
             "row",
             [
-                text(format!("Name of scenario {}", index + 1), name, move |name| {
-                    lab.edit(|settings| settings.scenarios[index].name = name)
-                }),
-                button("", "Use these assumptions", apply),
-                button("quiet", "Remove", move || lab.edit(|settings| drop(settings.scenarios.remove(index)))),
+                text(format!("Name of scenario {}", index + 1), move || name().unwrap_or_default(), rename),
+                edit_button("", "Use these assumptions", move || app.edit(Command::UseScenario(id))),
+                button("quiet", "Remove", move || app.edit(Command::RemoveScenario(id))),
             ],
         )
     };
-    group(
-        "editor card",
-        [
-            each_index(move || lab.settings.read().scenarios.len(), entry),
-            group("row", [button("primary", "Keep the current assumptions as a scenario", keep)]),
-        ],
-    )
+    let keep = button("primary", "Keep the current assumptions as a scenario", move || app.edit(Command::KeepScenario));
+    let all = move || app.with_project(|project| project.scenarios.iter().map(|own| own.id).enumerate().collect());
+    group("editor card", [each(all, entry), group("row", [keep])])
 }

@@ -1,99 +1,108 @@
 //! Controls that both analyses have.
 
-use crate::lab::lab;
-use crate::views::fields::{Number, Reader, check, choice, each, group, live, memo};
-use customer_equity::assumptions::PerBrand;
-use customer_equity::session::{CURRENCIES, Settings};
+use crate::app::{App, app};
+use crate::views::fields::{check, choice};
+use crate::views::layout::{Reader, caution, each, group, hint, memo, when};
+use crate::views::number::Number;
+use customer_equity::internal::project::{Assumptions, BrandId, CURRENCIES, Choice, Command, Setting, Subject};
 use leptos::prelude::*;
 
-/// Where a setting is.
-pub type Slot<T> = fn(&mut Settings) -> &mut T;
-
-pub fn read<T: Clone>(settings: RwSignal<Settings>, slot: Slot<T>) -> T {
-    slot(&mut settings.get()).clone()
+/// Why something that the user set is not in use, beside the control for it.
+pub fn flag(subject: Subject) -> AnyView {
+    let app = app();
+    caution(move || Some(app.page.read().as_ref()?.flag(subject)?.reason.in_words()))
 }
 
-pub fn number(field: Number, slot: Slot<Option<f64>>) -> AnyView {
-    let lab = lab();
-    field.view(move || read(lab.settings, slot), move |value| lab.edit(|settings| *slot(settings) = value))
-}
-
-pub fn whole_number(field: Number, slot: Slot<Option<u32>>) -> AnyView {
-    let lab = lab();
+fn one_number(field: Number, setting: Setting) -> AnyView {
+    let app = app();
     field.view(
-        move || read(lab.settings, slot).map(f64::from),
-        move |value| lab.edit(|settings| *slot(settings) = value.map(|value| value.round() as u32)),
+        move || app.assumptions(|own| own.number(setting)),
+        move |value| app.edit(Command::Set { setting, brand: None, value }),
     )
+}
+
+pub fn number(field: Number, setting: Setting) -> AnyView {
+    (one_number(field, setting), flag(Subject::Setting(setting))).into_any()
+}
+
+/// What holds while a setting is empty, where that depends on the data.
+pub fn in_force(setting: Setting) -> impl Reader<f64> + Copy {
+    let app = app();
+    move || app.facts(|facts| facts.in_force.get(&setting).copied().unwrap_or_default())
+}
+
+pub fn switch(label: &str, is_on: fn(&Assumptions) -> bool, choice: fn(bool) -> Choice) -> AnyView {
+    let app = app();
+    check(label, move || app.assumptions(is_on), move |is_on| app.edit(Command::Choose(choice(is_on))))
+}
+
+pub fn option<T: Clone + PartialEq + Send + Sync + 'static>(
+    label: &str,
+    options: Vec<(T, String)>,
+    value: fn(&Assumptions) -> T,
+    chosen: fn(T) -> Choice,
+) -> AnyView {
+    let app = app();
+    choice(
+        label,
+        move || options.clone(),
+        move || app.assumptions(value),
+        move |value| app.edit(Command::Choose(chosen(value))),
+    )
+}
+
+pub fn paper_settings(effect: &str) -> AnyView {
+    let switch = switch("Use the paper's settings", |own| own.paper_settings, Choice::PaperSettings);
+    group("fold", [switch, hint(format!("Switches to {effect}. A number that you typed stays."))])
 }
 
 pub fn currency() -> AnyView {
-    let lab = lab();
+    let app = app();
     // A file may bring a currency that is not in the list.
     let signs = move || {
         let mut signs: Vec<String> = CURRENCIES.iter().map(|(sign, _)| sign.to_string()).collect();
-        signs.extend(Some(lab.settings.read().currency.clone()).filter(|own| !signs.contains(own)));
+        signs.extend(Some(app.currency()).filter(|own| !signs.contains(own)));
         signs.into_iter().map(|sign| (sign.clone(), sign)).collect()
     };
-    choice(
-        "Currency",
-        signs,
-        move || lab.settings.read().currency.clone(),
-        move |sign| lab.edit(|settings| settings.currency = sign),
-    )
+    choice("Currency", signs, move || app.currency(), move |sign| app.edit(Command::Currency(sign)))
 }
 
-/// One field for all the brands, or one for each. `in_force` gives each brand's figure as things stand.
-pub fn per_brand(
-    label: &'static str,
-    field: Number,
-    slot: Slot<Option<PerBrand>>,
-    in_force: impl Reader<Vec<(String, f64)>>,
-) -> AnyView {
-    let (lab, in_force) = (lab(), memo(in_force));
-    let (setting, change) =
-        (memo(move || read(lab.settings, slot)), move |value| lab.edit(|settings| *slot(settings) = value));
-    let differs = memo(move || matches!(*setting.read(), Some(PerBrand::Each(_))));
-    let field = field.relabelled(label.into());
-    let fields = live(move || {
-        let field = field.clone();
-        if !differs.get() {
-            return untrack(|| {
-                field.view(
-                    move || if let Some(PerBrand::All(value)) = setting.get() { Some(value) } else { None },
-                    move |value| change(value.map(PerBrand::All)),
-                )
-            });
-        }
-        let figures = move || if let Some(PerBrand::Each(each)) = setting.get() { each } else { Default::default() };
-        let own = move |brand: String| {
-            let (name, field) = (brand.clone(), field.relabelled(format!("{label}: {brand}")));
-            field.view(
-                move || figures().get(&name).copied(),
-                move |value| {
-                    let mut each = untrack(figures);
-                    each.remove(&brand);
-                    each.extend(value.map(|value| (brand.clone(), value)));
-                    change(Some(PerBrand::Each(each)));
-                },
-            )
-        };
-        untrack(|| each(move || in_force.get().into_iter().map(|(brand, _)| brand).collect(), own))
+/// The chosen brands, and then any of `referred` that have gone from the data.
+pub fn brands_with(app: App, referred: impl IntoIterator<Item = BrandId>) -> Vec<(BrandId, String)> {
+    let chosen = app.facts(|facts| {
+        facts.brands.iter().filter(|own| own.is_chosen).map(|own| (own.id, own.name.clone())).collect::<Vec<_>>()
     });
-    let toggle = move |is_on: bool| {
-        // A figure that was never set stays a placeholder, whichever way it is shown.
-        let (figures, is_set) = (
-            in_force.get_untracked(),
-            setting.read_untracked().as_ref().is_some_and(|setting| *setting != PerBrand::Each(Default::default())),
-        );
-        change(if is_on {
-            Some(PerBrand::Each(figures.into_iter().filter(|_| is_set).collect()))
-        } else {
-            figures.first().filter(|_| is_set).map(|(_, value)| PerBrand::All(*value))
-        });
+    [chosen, gone_brands(app, referred)].concat()
+}
+
+pub fn gone_brands(app: App, referred: impl IntoIterator<Item = BrandId>) -> Vec<(BrandId, String)> {
+    app.with_project(|project| {
+        let gone = referred.into_iter().filter(|&id| project.brands.name_in_data(id).is_none());
+        gone.map(|id| (id, format!("{} (not in the data)", project.brands.name(id)))).collect()
+    })
+}
+
+/// One field for all the brands, or one for each.
+pub fn per_brand(label: &'static str, field: Number, setting: Setting) -> AnyView {
+    let (app, common) = (app(), field.relabelled(label.into()));
+    let value = memo(move || app.assumptions(|own| own.value(setting)));
+    let differs = move || value.read().differs;
+    let own = move |(id, name): (BrandId, String)| {
+        field
+            .relabelled(format!("{label}: {name}"))
+            .view(move || value.read().of(id), move |value| app.edit(Command::Set { setting, brand: Some(id), value }))
     };
-    let switch = crate::views::fields::when(
-        move || in_force.read().len() > 1,
-        move || check(format!("{label} differs by brand"), move || differs.get(), toggle),
-    );
-    group("per-brand", [fields, switch])
+    let brands = move || if differs() { brands_with(app, value.get().by_brand.into_keys()) } else { Vec::new() };
+    let switch = move || {
+        check(format!("{label} differs by brand"), differs, move |is_on| app.edit(Command::Differ(setting, is_on)))
+    };
+    group(
+        "per-brand",
+        [
+            when(move || !differs(), move || one_number(common.clone(), setting)),
+            each(brands, own),
+            flag(Subject::Setting(setting)),
+            when(move || differs() || brands_with(app, None).len() > 1, switch),
+        ],
+    )
 }

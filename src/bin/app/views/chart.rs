@@ -1,9 +1,9 @@
 //! A chart that fits its container, and gives its values under the pointer or the arrow keys.
 
-use super::fields::memo;
-use crate::lab::lab;
-use customer_equity::chart::{self, Drawing};
-use customer_equity::report::Chart;
+use super::layout::memo;
+use crate::app::app;
+use customer_equity::internal::chart::{self, Drawing};
+use customer_equity::internal::report::Chart;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
@@ -11,10 +11,9 @@ use wasm_bindgen::prelude::*;
 pub const PAPER_WIDTH: f64 = 760.0;
 
 pub fn chart(chart: Memo<Option<Chart>>, summary: Memo<String>, is_paper: bool) -> AnyView {
-    let (lab, frame, width) =
-        (lab(), NodeRef::<leptos::html::Div>::new(), RwSignal::new(if is_paper { PAPER_WIDTH } else { 0.0 }));
-    let (theme, currency) =
-        (memo(move || lab.theme(lab.is_dark.get() && !is_paper)), memo(move || lab.settings.read().currency.clone()));
+    let (app, frame, width) =
+        (app(), NodeRef::<leptos::html::Div>::new(), RwSignal::new(if is_paper { PAPER_WIDTH } else { 0.0 }));
+    let (theme, currency) = (memo(move || app.theme(app.is_dark.get() && !is_paper)), memo(move || app.currency()));
     let drawing = memo(move || {
         chart
             .read()

@@ -1,12 +1,14 @@
 //! One exhibit: its finding, its chart or table, how it is computed, and ways to take it away.
 
 use super::chart::{PAPER_WIDTH, chart};
-use super::fields::{button, disclosure, group, live, memo, when};
+use super::fields::button;
+use super::layout::{disclosure, group, live, memo, when};
 use super::table::{Handling, glossed, table};
+use crate::app::{App, app};
 use crate::browser;
-use crate::lab::{Lab, lab};
-use customer_equity::export::text;
-use customer_equity::report::{Exhibit, Method, glossary};
+use customer_equity::internal::chart::{Drawing, draw_with_footnotes};
+use customer_equity::internal::export::text;
+use customer_equity::internal::report::{Exhibit, Method, glossary};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -75,40 +77,25 @@ fn method(exhibit: &Exhibit) -> AnyView {
 }
 
 /// An exhibit's chart as it goes into a file: light, and of one width.
-pub fn picture_of(
-    lab: Lab,
-    exhibit: &Exhibit,
-    width: f64,
-    footnotes: &[String],
-) -> Option<customer_equity::chart::Drawing> {
-    untrack(|| {
-        Some(customer_equity::chart::draw_with_footnotes(
-            exhibit.chart.as_ref()?,
-            width,
-            &lab.theme(false),
-            &lab.settings.read().currency,
-            footnotes,
-        ))
-    })
+pub fn picture_of(app: App, exhibit: &Exhibit, width: f64, footnotes: &[String]) -> Option<Drawing> {
+    untrack(|| Some(draw_with_footnotes(exhibit.chart.as_ref()?, width, &app.theme(false), &app.currency(), footnotes)))
 }
 
 fn take_away(exhibit: Memo<Exhibit>, has_chart: bool) -> AnyView {
-    let lab = lab();
-    let cautions = move || {
-        lab.page.get_untracked().and_then(|page| Some(page.sections.first()?.cautions.clone())).unwrap_or_default()
-    };
-    let svg = move || picture_of(lab, &exhibit.read_untracked(), PAPER_WIDTH, &cautions()).unwrap_or_default().svg;
+    let app = app();
+    let cautions =
+        move || app.page.get_untracked().and_then(|page| Some(page.sections.first()?.footnotes())).unwrap_or_default();
+    let svg = move || picture_of(app, &exhibit.read_untracked(), PAPER_WIDTH, &cautions()).unwrap_or_default().svg;
     let name = move |ending: &str| format!("{}.{ending}", exhibit.read_untracked().title.replace(['/', ':', '?'], ""));
     let copied = move |is_done: bool| {
         if is_done {
-            lab.notify("Copied.")
+            app.notify("Copied.")
         } else {
-            lab.complain("the browser did not allow copying", "save it as a file instead")
+            app.complain("the browser did not allow copying", "save it as a file instead")
         }
     };
     let copy_table = move || {
-        let [plain, html] =
-            text::clipboard(&exhibit.read_untracked().table, &lab.settings.read_untracked().currency, &cautions());
+        let [plain, html] = text::clipboard(&exhibit.read_untracked().table, &untrack(|| app.currency()), &cautions());
         spawn_local(async move { copied(browser::copy_table(&plain, &html).await.is_ok()) });
     };
     let mut buttons = vec![button("quiet", "Copy table", copy_table)];
@@ -120,7 +107,7 @@ fn take_away(exhibit: Memo<Exhibit>, has_chart: bool) -> AnyView {
             spawn_local(async move {
                 match browser::svg_to_png(&svg()).await {
                     Ok(png) => browser::save_file(&name("png"), &png),
-                    Err(_) => lab.complain("the browser could not make the picture", "save it as SVG instead"),
+                    Err(_) => app.complain("the browser could not make the picture", "save it as SVG instead"),
                 }
             });
         };

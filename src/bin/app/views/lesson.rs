@@ -1,23 +1,21 @@
 //! George's lesson, with a slider for each thing about him.
 
-use super::fields::{button, group, slider, when};
+use super::fields::{button, slider};
+use super::layout::{group, memo, when};
 use super::section::{self, Source};
-use crate::lab::{Origin, lab};
-use customer_equity::report::{Format, Section};
-use customer_equity::session::{EXAMPLE_SEED, Kind, Reply, Request};
-use customer_equity::survey::george::George;
+use crate::app::app;
+use customer_equity::internal::lab::Event;
+use customer_equity::internal::project::Kind;
+use customer_equity::internal::report::Format;
+use customer_equity::internal::session::examples::EXAMPLE_SEED;
+use customer_equity::internal::survey::george::George;
 use leptos::prelude::*;
 use std::sync::Arc;
 
 pub fn lesson() -> AnyView {
-    let (lab, george, taught) = (lab(), RwSignal::new(George::default()), RwSignal::new(None::<Section>));
-    Effect::new(move || {
-        lab.spare_link().send(&Request::Lesson(george.get()), &[], move |reply, _| {
-            if let Reply::Taught(section) = reply {
-                taught.try_set(Some(*section));
-            }
-        });
-    });
+    let (app, george) = (app(), RwSignal::new(George::default()));
+    let taught = memo(move || app.state(|lab| lab.lesson.clone()));
+    Effect::new(move || app.send(Event::Teach(george.get())));
     let dial = move |label: &str, limits: [f64; 3], format: Format, field: fn(&mut George) -> &mut f64| {
         let value = move || *field(&mut george.get());
         slider(
@@ -46,7 +44,7 @@ pub fn lesson() -> AnyView {
         move || (section::opening(&source, false), section::exhibits(&source, false)).into_any(),
     );
     let next = button("primary", "Now do it for 600 people: open the survey example", move || {
-        lab.open(Kind::Survey, Origin::Example(EXAMPLE_SEED))
+        app.open_example(Kind::Survey, EXAMPLE_SEED)
     });
     view! { <div class="desk"><main>{content}<p>{next}</p></main><aside aria-label="George"><div class="assumptions"><h2>"George"</h2>{dials}</div></aside></div> }.into_any()
 }

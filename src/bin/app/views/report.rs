@@ -1,29 +1,35 @@
 //! The whole analysis as it prints, with the workbook and the deck beside it.
 
 use super::exhibit::picture_of;
-use super::fields::{button, colour, each, each_index, file_button, group, guarded_button, hint, when};
+use super::fields::{button, colour, file_button, guarded_button};
+use super::layout::{each, each_index, group, hint, memo, when};
 use super::section;
+use crate::app::{App, app};
 use crate::browser;
-use crate::lab::{Lab, lab};
-use customer_equity::export::{Document, Picture};
-use customer_equity::input::words::stem;
-use customer_equity::report::{Ink, Topic};
-use customer_equity::session::{Export, Facts};
+use customer_equity::internal::export::{Document, Picture};
+use customer_equity::internal::input::words::stem;
+use customer_equity::internal::lab::Event;
+use customer_equity::internal::project::{BrandId, Command};
+use customer_equity::internal::report::{Ink, Topic};
+use customer_equity::internal::session::Office;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 const SLIDE_WIDTH: f64 = 900.0;
 
 pub fn report() -> AnyView {
-    let lab = lab();
-    let is_ready =
-        move || lab.progress.read().as_ref().is_none_or(|progress| progress.is_paused) && !lab.is_updating.get();
+    let app = app();
+    let is_ready = memo(move || {
+        let is_final = app.page.read().as_ref().is_some_and(|page| page.topic == Topic::Report && !page.is_pending());
+        is_final && app.state(|lab| lab.open.as_ref().is_some_and(|desk| !desk.is_busy()))
+    });
+    let is_ready = move || is_ready.get();
     let export = move |with_slides: bool| {
         move || {
             spawn_local(async move {
-                match compile(lab, with_slides).await {
-                    Some(export) => lab.download(export),
-                    None => lab.complain("the browser could not make the pictures", "try again, or remove the logo"),
+                match compile(app, with_slides).await {
+                    Some(office) => app.send(Event::Write(office)),
+                    None => app.complain("the browser could not make the pictures", "try again, or remove the logo"),
                 }
             });
         }
@@ -38,20 +44,17 @@ pub fn report() -> AnyView {
     );
     let page = move |index: usize| {
         let (source, title) = (section::of_page(index), move || {
-            lab.page.get().and_then(|page| Some(page.sections.get(index)?.title.clone()))
+            app.page.get().and_then(|page| Some(page.sections.get(index)?.title.clone()))
         });
         let has_lead = move || {
-            lab.page.get().is_some_and(|page| page.sections.get(index).is_some_and(|section| !section.lead.is_empty()))
+            app.page.get().is_some_and(|page| page.sections.get(index).is_some_and(|section| !section.lead.is_empty()))
         };
         let (exhibits, opening) =
             (section::exhibits(&source, true), when(has_lead, move || section::opening(&source, true)));
         view! { <section><p class="eyebrow">{title}</p>{opening}{exhibits}</section> }.into_any()
     };
     let logo = move || {
-        lab.settings
-            .read()
-            .logo
-            .as_ref()
+        app.with_project(|project| project.logo.clone())
             .map(|png| view! { <img class="logo" alt="Logo" src=format!("data:image/png;base64,{png}") /> })
     };
     view! {
@@ -59,44 +62,41 @@ pub fn report() -> AnyView {
             <h1 class="lead">"Take the whole analysis with you."</h1>
             <p class="basis">"The deck has a finding as each slide's title, and the workbook has real numbers and native charts. They are ready once the background calculations finish."</p>
             {exports}
+            {section::unfinished()}
             <article class="exhibit"><h2>"Colours and logo"</h2>{style()}</article>
         </div>
         <div class="paper">
-            <div class="cover"><div><h2 class="title">"Customer equity"</h2><p>{move || title(lab)}</p></div>{logo}</div>
-            {each_index(move || lab.page.get().filter(|page| page.topic == Topic::Report).map_or(0, |page| page.sections.len()), page)}
+            <div class="cover"><div><h2 class="title">"Customer equity"</h2><p>{move || title(app)}</p></div>{logo}</div>
+            {each_index(move || app.page.get().filter(|page| page.topic == Topic::Report).map_or(0, |page| page.sections.len()), page)}
         </div>
     }
     .into_any()
 }
 
-fn title(lab: Lab) -> String {
-    lab.data.get().map(|data| stem(&data.preview().file).into()).unwrap_or_default()
+fn title(app: App) -> String {
+    app.with_project(|project| stem(&project.dataset().file.name).into())
 }
 
 fn style() -> AnyView {
-    let lab = lab();
+    let app = app();
     let brands = move || {
-        lab.page.get().map_or_else(Vec::new, |page| match &page.facts {
-            Facts::Survey(facts) => facts.assumptions.brands.clone(),
-            Facts::Panel(facts) => facts.fitted.clone(),
+        app.facts(|facts| {
+            facts.brands.iter().filter(|own| own.market_share.is_some()).map(|own| (own.id, own.name.clone())).collect()
         })
     };
-    let picker = move |brand: String| {
-        let (label, name) = (brand.clone(), brand.clone());
-        let number = move || {
-            lab.page.get().and_then(|page| page.facts.brands().iter().position(|other| *other == name)).unwrap_or(0)
-        };
+    let picker = move |(id, name): (BrandId, String)| {
+        let number = move || app.facts(|facts| facts.brands.iter().position(|own| own.id == id).unwrap_or(0));
         colour(
-            label,
-            move || lab.theme(false).css(Ink::Brand(number())),
-            move |chosen| lab.edit(|settings| settings.colours.extend([(brand.clone(), chosen)])),
+            name,
+            move || app.theme(false).css(Ink::Brand(number())),
+            move |chosen| app.edit(Command::Colour(id, chosen)),
         )
     };
-    let add_logo = move |files: Vec<web_sys::File>| {
+    let add_logo = move |file: web_sys::File| {
         spawn_local(async move {
-            match browser::read_logo(&files[0]).await {
-                Ok(png) => lab.edit(|settings| settings.logo = png.as_string()),
-                Err(_) => lab.complain("this file cannot be read as a picture", "use a PNG, JPEG or SVG file"),
+            match browser::read_logo(&file).await {
+                Ok(png) => app.edit(Command::Logo(png.as_string().map(Into::into))),
+                Err(_) => app.complain("this file cannot be read as a picture", "use a PNG, JPEG or SVG file"),
             }
         });
     };
@@ -105,12 +105,12 @@ fn style() -> AnyView {
         [
             file_button("button", "Add a logo", add_logo),
             when(
-                move || lab.settings.read().logo.is_some(),
-                move || button("quiet", "Remove the logo", move || lab.edit(|settings| settings.logo = None)),
+                move || app.with_project(|project| project.logo.is_some()),
+                move || button("quiet", "Remove the logo", move || app.edit(Command::Logo(None))),
             ),
             when(
-                move || !lab.settings.read().colours.is_empty(),
-                move || button("quiet", "Standard colours", move || lab.edit(|settings| settings.colours.clear())),
+                move || app.with_project(|project| !project.colours.is_empty()),
+                move || button("quiet", "Standard colours", move || app.edit(Command::StandardColours)),
             ),
         ],
     );
@@ -124,31 +124,31 @@ fn style() -> AnyView {
     )
 }
 
-async fn compile(lab: Lab, with_slides: bool) -> Option<Export> {
-    let (page, settings) = (lab.page.get_untracked()?, lab.settings.get_untracked());
-    let logo = match &settings.logo {
+async fn compile(app: App, with_slides: bool) -> Option<Office> {
+    let (page, project) = (app.page.get_untracked()?, app.project.get_untracked()?);
+    let logo = match &project.logo {
         Some(png) => Some(serde_wasm_bindgen::from_value(browser::logo_picture(png).await.ok()?).ok()?),
         None => None,
     };
     let document = Box::new(untrack(|| Document {
-        title: title(lab),
-        currency: settings.currency,
+        title: title(app),
+        currency: project.currency.clone(),
         sections: page.sections.clone(),
-        theme: lab.theme(false),
+        theme: app.theme(false),
         logo,
     }));
     if !with_slides {
-        return Some(Export::Workbook(document));
+        return Some(Office::Workbook(document));
     }
     let mut pictures = Vec::new();
     for drawing in page
         .sections
         .iter()
         .flat_map(|section| &section.exhibits)
-        .filter_map(|exhibit| picture_of(lab, exhibit, SLIDE_WIDTH, &[]))
+        .filter_map(|exhibit| picture_of(app, exhibit, SLIDE_WIDTH, &[]))
     {
         let png = js_sys::Uint8Array::from(browser::svg_to_png(&drawing.svg).await.ok()?).to_vec();
         pictures.push(Picture { png, aspect: drawing.width / drawing.height });
     }
-    Some(Export::Deck(document, pictures))
+    Some(Office::Deck(document, pictures))
 }

@@ -1,10 +1,10 @@
 //! A section: its finding in a sentence, its headline figures, and its exhibits.
 
 use super::exhibit::exhibit;
-use super::fields::{Reader, disclosure, each, live, memo, when};
+use super::layout::{Reader, caution, disclosure, each, live, memo, when};
 use super::table::glossed;
 use crate::editors;
-use customer_equity::report::{Exhibit, Figure, Section};
+use customer_equity::internal::report::{Exhibit, Figure, PROVISIONAL, Section};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -25,8 +25,8 @@ fn part<T: Default + PartialEq + Send + Sync + 'static>(
 
 /// The section of that number on the page in hand.
 pub fn of_page(index: usize) -> Source {
-    let lab = crate::lab::lab();
-    Arc::new(move |visit| lab.page.read().iter().filter_map(|page| page.sections.get(index)).for_each(visit))
+    let app = crate::app::app();
+    Arc::new(move |visit| app.page.read().iter().filter_map(|page| page.sections.get(index)).for_each(visit))
 }
 
 pub fn figures(figures: impl Reader<Vec<Figure>>) -> AnyView {
@@ -43,10 +43,18 @@ pub fn cautions(cautions: &[String]) -> AnyView {
     }
 }
 
+/// While jobs run, their progress is on screen. Once they are cancelled, the page itself has to say what it lacks.
+pub fn unfinished() -> AnyView {
+    let app = crate::app::app();
+    caution(move || app.state(|lab| lab.progress()).filter(|progress| progress.is_paused).map(|_| PROVISIONAL.into()))
+}
+
 pub fn opening(source: &Source, is_paper: bool) -> AnyView {
     let (lead, basis) = (part(source, |section| section.lead.clone()), part(source, |section| section.basis.clone()));
-    let (headline, cautions) =
-        (part(source, |section| section.figures.clone()), part(source, |section| section.cautions.clone()));
+    let (headline, cautions) = (
+        part(source, |section| section.figures.clone()),
+        part(source, move |section| if is_paper { section.footnotes() } else { section.cautions.clone() }),
+    );
     let heading = match is_paper {
         true => view! { <h2 class="lead">{move || lead.get()}</h2> }.into_any(),
         false => view! { <h1 class="lead">{move || lead.get()}</h1> }.into_any(),
@@ -56,6 +64,7 @@ pub fn opening(source: &Source, is_paper: bool) -> AnyView {
             {heading}
             <p class="basis">{live(move || if is_paper { basis.get().into_any() } else { glossed(&basis.read()) })}</p>
             {when(move || !headline.read().is_empty(), move || figures(move || headline.get()))}
+            {(!is_paper).then(unfinished)}
             {live(move || self::cautions(&cautions.read()))}
         </div>
     }

@@ -1,10 +1,10 @@
 //! An exhibit's table, and text with its terms defined.
 
-use super::fields::{each_index, memo};
-use crate::lab::lab;
-use customer_equity::panel::customers::CustomerOrder;
-use customer_equity::report::glossary::gloss;
-use customer_equity::report::{Format, Table};
+use super::layout::{each_index, memo};
+use crate::app::app;
+use customer_equity::internal::panel::customers::CustomerOrder;
+use customer_equity::internal::report::glossary::gloss;
+use customer_equity::internal::report::{Format, Table};
 use leptos::prelude::*;
 
 /// What a table of households lets the user do.
@@ -36,8 +36,8 @@ pub fn glossed(text: &str) -> AnyView {
 }
 
 pub fn table(table: Memo<Table>, title: Memo<String>, handling: Handling) -> AnyView {
-    let lab = lab();
-    let currency = memo(move || lab.settings.read().currency.clone());
+    let app = app();
+    let currency = memo(move || app.currency());
     let class = |format: Format| if format == Format::Text { "words" } else { "number" };
     let heading = move |index: usize| {
         let column = memo(move || {
@@ -52,14 +52,16 @@ pub fn table(table: Memo<Table>, title: Memo<String>, handling: Handling) -> Any
             return view! { <th scope="col" class=move || column.get().1>{move || column.get().0}</th> }.into_any();
         };
         let direction = move || {
-            Some(lab.focus.read())
-                .filter(|focus| focus.order == order)
-                .map(|focus| if focus.is_rising { "ascending" } else { "descending" })
+            Some(app.selection.read())
+                .filter(|selection| selection.order == order)
+                .map(|selection| if selection.is_rising { "ascending" } else { "descending" })
         };
         let sort = move |_| {
-            lab.look(|focus| {
-                (focus.is_rising, focus.order, focus.page) =
-                    (if focus.order == order { !focus.is_rising } else { index == 0 }, order, 0)
+            app.select(|selection| {
+                selection.is_rising =
+                    if selection.order == order { !selection.is_rising } else { order == CustomerOrder::Name };
+                selection.order = order;
+                selection.page = 0;
             })
         };
         view! { <th scope="col" class=move || column.get().1 aria-sort=direction><button type="button" on:click=sort>{move || column.get().0}</button></th> }.into_any()
@@ -71,7 +73,7 @@ pub fn table(table: Memo<Table>, title: Memo<String>, handling: Handling) -> Any
             let label = match handling {
                 Handling::Plain => name.into_any(),
                 _ => super::fields::button("link", name.clone(), move || {
-                    lab.look(|focus| focus.person = name.clone());
+                    app.select(|selection| selection.person = name.clone());
                     document().get_element_by_id("household").inspect(|exhibit| exhibit.scroll_into_view());
                 }),
             };

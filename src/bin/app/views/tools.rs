@@ -1,19 +1,32 @@
 //! The first screen's smaller offers: the lesson, saved work, templates, and examples for a class.
 
-use super::fields::{Number, button, disclosure, file_button, group, hint, lines, live, when};
+use super::fields::{button, file_button, lines};
+use super::layout::{disclosure, group, hint, live, when};
+use super::number::Number;
+use crate::app::app;
 use crate::browser;
-use crate::lab::{Kept, Origin, Screen, lab};
-use customer_equity::report::Format;
-use customer_equity::session::{Export, Kind, Questions};
+use customer_equity::internal::lab::{Event, Screen};
+use customer_equity::internal::project::Kind;
+use customer_equity::internal::report::Format;
+use customer_equity::internal::session::{Questions, Sample};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use serde::Deserialize;
+
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Kept {
+    id: String,
+    name: String,
+    saved_at: String,
+}
 
 pub fn tools() -> AnyView {
-    let lab = lab();
+    let app = app();
     let card = |title: &'static str, content: Vec<AnyView>| {
         view! { <section class="tool"><h2>{title}</h2>{content}</section> }.into_any()
     };
-    let open = file_button("button", "Open a project", move |files| lab.open(Kind::Survey, Origin::Files(files)));
+    let open = file_button("button", "Open a project", move |file| app.open(Kind::Survey, file));
     group(
         "tools",
         [
@@ -21,7 +34,7 @@ pub fn tools() -> AnyView {
                 "New to customer equity?",
                 vec![
                     hint("One customer, two brands, three steps."),
-                    button("", "Start the first lesson", move || lab.go(Screen::Lesson)),
+                    button("", "Start the first lesson", move || app.send(Event::Go(Screen::Lesson))),
                 ],
             ),
             card(
@@ -47,32 +60,28 @@ pub fn tools() -> AnyView {
 }
 
 fn kept() -> AnyView {
-    let (lab, all) = (lab(), RwSignal::new(Vec::<Kept>::new()));
+    let (app, all) = (app(), RwSignal::new(Vec::<Kept>::new()));
     spawn_local(async move {
-        drop(
-            all.try_set(
-                browser::list_kept()
-                    .await
-                    .ok()
-                    .and_then(|list| serde_wasm_bindgen::from_value(list).ok())
-                    .unwrap_or_default(),
-            ),
-        )
+        let list = browser::list_kept().await.ok().and_then(|list| serde_wasm_bindgen::from_value(list).ok());
+        all.try_set(list.unwrap_or_default());
     });
     let forget = move || {
+        if !browser::confirm("Delete every analysis that is kept on this device? This cannot be undone.") {
+            return;
+        }
+        app.send(Event::Removed(None));
         spawn_local(async move {
             if browser::forget_kept().await.is_err() {
-                return lab
+                return app
                     .complain("what is kept could not be deleted", "clear this site's data in the browser's settings");
             }
             all.try_set(Vec::new());
-            lab.forgotten();
-            lab.notify("Nothing is kept on this device now.");
+            app.notify("Nothing is kept on this device now.");
         });
     };
     live(move || {
         let entry = |Kept { id, name, saved_at }| {
-            group("kept-entry", [button("link", name, move || lab.open_kept(Some(id.clone()))), hint(saved_at)])
+            group("kept-entry", [button("link", name, move || app.open_kept(Some(id.clone()))), hint(saved_at)])
         };
         let entries: Vec<AnyView> = all.get().into_iter().map(entry).collect();
         (!entries.is_empty())
@@ -91,20 +100,20 @@ fn kept() -> AnyView {
 }
 
 fn templates() -> AnyView {
-    let lab = lab();
+    let app = app();
     let [brands, drivers, bonds] =
         ["Our brand\nRival A\nRival B", "Quality\nFair prices\nConvenience", "Loyalty programme\nTrust"]
             .map(|text| RwSignal::new(text.to_string()));
     let names = |text: RwSignal<String>| {
         text.read_untracked().lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect()
     };
-    let offer = move |label, export: fn(Questions) -> Export| {
+    let offer = move |label, sample: fn(Questions) -> Sample| {
         button("", label, move || {
-            lab.download(export(Questions {
+            app.send(Event::Sample(sample(Questions {
                 brands: names(brands),
                 drivers: names(drivers),
                 relationship_drivers: names(bonds),
-            }))
+            })))
         })
     };
     group(
@@ -113,23 +122,23 @@ fn templates() -> AnyView {
             lines("Brands, one to a line", brands),
             lines("Drivers, rated for every brand", drivers),
             lines("Drivers, rated for the last brand only", bonds),
-            offer("Questionnaire", Export::Questionnaire),
-            offer("Survey template", Export::SurveyTemplate),
-            offer("Panel template", Export::PanelTemplate),
+            offer("Questionnaire", Sample::Questionnaire),
+            offer("Survey template", Sample::SurveyTemplate),
+            offer("Panel template", Sample::PanelTemplate),
         ],
     )
 }
 
 fn seeded() -> AnyView {
-    let (lab, seed) = (lab(), RwSignal::new(2_u32));
+    let (app, seed) = (app(), RwSignal::new(2_u32));
     let offers = move |kind: Kind, name: &str| {
         let buttons = [
-            button("quiet", format!("Open the {name}"), move || lab.open(kind, Origin::Example(seed.get_untracked()))),
+            button("quiet", format!("Open the {name}"), move || app.open_example(kind, seed.get_untracked())),
             button("quiet", format!("Download the {name}"), move || {
-                lab.download(Export::Example { kind, seed: seed.get_untracked() })
+                app.send(Event::Sample(Sample::Example { kind, seed: seed.get_untracked() }))
             }),
             button("quiet", format!("Download the {name}'s true parameters"), move || {
-                lab.download(Export::Truth { kind, seed: seed.get_untracked() })
+                app.send(Event::Sample(Sample::Truth { kind, seed: seed.get_untracked() }))
             }),
         ];
         group("stack", buttons)

@@ -8,7 +8,6 @@ use crate::input::panel::orders::rough_number;
 use crate::input::panel::{PanelMapping, PanelRole as Role};
 use crate::input::reading::{is_numeric, share_of_answers};
 use crate::input::words::key;
-use crate::order::Order;
 use std::collections::BTreeSet;
 
 /// Assigns the spend, the unit price or both, or neither where the user has to choose.
@@ -125,7 +124,7 @@ fn could_be_unit_price(amount: &Column, count: &Column, evidence: &Evidence) -> 
 /// A price that grows with the quantity may be that of the whole line.
 fn could_be_line_total(price: &Column, count: &Column) -> bool {
     let mut pairs = counted_amounts(price, count);
-    pairs.order_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (small, large) = pairs.split_at(pairs.partition_point(|pair| pair.0 <= pairs[pairs.len() / 4].0));
     let typical = |pairs: &[(f64, f64)]| (pairs.iter().map(|pair| pair.1.ln()).sum::<f64>() / pairs.len() as f64).exp();
     !says(price, "unit|each|lineitem|einzelpreis|unitaire") && typical(large) > 1.25 * typical(small)

@@ -2,7 +2,6 @@
 
 use crate::input::file::Column;
 use crate::input::words::{key, mentions, plain};
-use crate::order::Order;
 
 /// The headers of one kind of column. Each list is split by `|`.
 pub struct Headers {
@@ -148,7 +147,7 @@ impl Headers {
                 found.push((rank, column));
             }
         }
-        found.order_by_key(|&(rank, _)| rank);
+        found.sort_by_cached_key(|&(rank, _)| rank);
         found.into_iter().map(|(rank, column)| Candidate { column, is_named: rank < usize::MAX }).collect()
     }
 

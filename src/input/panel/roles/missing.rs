@@ -5,7 +5,6 @@ use super::{amount, time};
 use crate::input::file::{Column, Table};
 use crate::input::panel::{PanelReading, PanelRole as Role};
 use crate::input::reading::{Excerpt, is_numeric, share_of_answers};
-use crate::order::Order;
 use crate::problem::{Problem, Result, quoted, quoted_list, refuse};
 
 /// A column, a role that it could have, and how to say so.
@@ -29,7 +28,7 @@ pub fn ask_who_and_when(table: &Table, reading: &mut PanelReading) -> Result<()>
         let mut likely = spare.clone();
         likely.retain(|column| (10..table.rows()).contains(&column.answers().count()) && !holds_dates(column));
         likely.retain(|column| amount::candidates(&[column]).is_empty());
-        likely.order_by_key(|column| std::cmp::Reverse(column.answers().count()));
+        likely.sort_by_cached_key(|column| std::cmp::Reverse(column.answers().count()));
         let staff = likely.iter().find(|column| {
             super::headers::PERHAPS_CUSTOMER.fits(column) && time.is_some_and(|time| looks_like_staff(column, time))
         });

@@ -60,6 +60,14 @@ pub fn complete(table: &Table, reading: &mut PanelReading) -> Result<()> {
     reading.settled()
 }
 
+/// The roles that the table would be given with no mapping, as far as they can be told.
+pub fn detected(table: &Table) -> PanelMapping {
+    let mut reading = PanelReading::new(table, PanelMapping::default());
+    // A question that is left open takes back none of the roles found so far.
+    let _ = complete(table, &mut reading);
+    reading.mapping
+}
+
 /// The columns that say when and which brand, as a marketing file has them too.
 pub fn keys(table: &Table) -> PanelMapping {
     let mut mapping = PanelMapping::default();

@@ -1,0 +1,113 @@
+//! What is said of a brand's course. Every amount comes from the lines that are drawn, and a verdict, which is about
+//! the restated series, is given only beside that series.
+
+use super::{PanelContext, with_range};
+use crate::panel::trend::Direction;
+use crate::panel::{Moment, PanelBrand};
+use crate::report::*;
+
+/// The first and last points of a drawn line.
+struct Course<'a> {
+    since: &'a str,
+    from: f64,
+    to: f64,
+}
+
+impl<'a> Course<'a> {
+    fn of(brand: &'a PanelBrand, line: fn(&Moment) -> Option<f64>) -> Option<Self> {
+        let mut points = brand.evolution.iter().filter_map(|moment| Some((moment.period.as_str(), line(moment)?)));
+        let ((since, from), (_, to)) = points.next().zip(points.next_back())?;
+        Some(Self { since, from, to })
+    }
+
+    /// Marketing costs can take equity below zero, where a percentage means nothing.
+    fn relative(&self) -> Option<f64> {
+        (self.from > 0.0 && self.to >= 0.0).then(|| self.to / self.from - 1.0)
+    }
+
+    fn size(&self, writer: Writer) -> String {
+        self.relative().map_or(writer.money((self.to - self.from).abs()), |change| percent(change.abs()))
+    }
+
+    fn change(&self, interval: Option<[f64; 2]>, writer: Writer) -> String {
+        match self.relative() {
+            Some(change) => with_range(Format::PercentChange(0), change, interval),
+            None => Format::MoneyChange.show(self.to - self.from, writer.currency),
+        }
+    }
+}
+
+pub fn lead(context: PanelContext) -> String {
+    let PanelContext { brand, writer, .. } = context;
+    let worth = format!("{}'s customer equity is {}", capitalised(&context.own()), writer.money(brand.customer_equity));
+    let courses = Course::of(brand, |own| own.customer_equity).zip(Course::of(brand, |own| own.known_at_start));
+    let Some((total, known)) = courses.filter(|_| !context.awaits_series()) else { return format!("{worth}.") };
+    let since = context.when(total.since);
+    if !context.is_restated() {
+        return format!("{worth}, against {} as it was known in {since}.", writer.money(total.from));
+    }
+    let Some(trend) = &brand.trend else { return format!("{worth}.") };
+    match trend.direction {
+        Some(Direction::Rising) if known.to > known.from => {
+            format!("{worth} and rising: households known in {since} are worth {} more now.", known.size(writer))
+        }
+        Some(Direction::Falling) if total.to < total.from => format!(
+            "{worth} and falling: down {} since {since}{}.",
+            total.size(writer),
+            if trend.has_newcomers() { ", even with its new customers" } else { "" }
+        ),
+        _ if trend.has_newcomers()
+            && total.to > total.from
+            && trend.total_interval.is_some_and(|[low, _]| low > 0.0) =>
+        {
+            format!(
+                "{worth}, with no clear trend: its {} rise since {since} rests on households first seen later.",
+                total.size(writer)
+            )
+        }
+        _ => format!("{worth}, with no clear trend since {since}."),
+    }
+}
+
+pub fn of_share(context: PanelContext) -> String {
+    let (brand, name) = (context.brand, &context.brand.name);
+    let Some(share) = Course::of(brand, |own| own.equity_share) else {
+        return format!("{name}'s equity share ends at {}.", percent(brand.equity_share));
+    };
+    let points = decimal(100.0 * (share.to - share.from).abs(), 1);
+    let is_judged = context.is_restated() && !has_costs(context);
+    match brand.trend.as_ref().and_then(|trend| trend.share_direction).filter(|_| is_judged) {
+        Some(Direction::Rising) if share.to > share.from => {
+            format!("{name}'s equity share has clearly risen, by {points} points.")
+        }
+        Some(Direction::Falling) if share.to < share.from => {
+            format!("{name}'s equity share has clearly fallen, by {points} points.")
+        }
+        Some(_) => format!("{name}'s equity share shows no clear trend."),
+        None => format!("{name}'s equity share went from {} to {}.", percent(share.from), percent(share.to)),
+    }
+}
+
+pub fn of_cohorts(context: PanelContext) -> String {
+    let PanelContext { brand, writer, .. } = context;
+    let courses = Course::of(brand, |own| own.customer_equity).zip(Course::of(brand, |own| own.known_at_start));
+    let (Some(trend), Some((total, known))) = (&brand.trend, courses) else {
+        return format!("There is no earlier equity to compare with in {}.", context.when(&brand.evolution[0].period));
+    };
+    // The intervals are those of the restated series before marketing costs.
+    let has_intervals = context.is_restated() && !has_costs(context);
+    let total_change = total.change(trend.total_interval.filter(|_| has_intervals), writer);
+    let known_change = known.change(trend.known_interval.filter(|_| has_intervals), writer);
+    let (view, start) =
+        (if context.is_restated() { "Restated" } else { "As known then" }, context.when(&brand.evolution[0].period));
+    if !trend.has_newcomers() {
+        return format!("No household is new since {start}. {view}, their equity changed by {total_change}.");
+    }
+    format!(
+        "{view}, the households known in {start} changed by {known_change}, and all households by {total_change}. A panel keeps meeting light buyers for the first time, so only a rise in the first counts as growth."
+    )
+}
+
+fn has_costs(context: PanelContext) -> bool {
+    context.result.assumptions.marketing_costs.iter().any(|&cost| cost > 0.0)
+}
