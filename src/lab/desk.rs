@@ -34,8 +34,8 @@ pub struct Desk {
     pub(super) saved: Option<Arc<Project>>,
     /// Where on the device it came from, until it is the open project.
     pub(super) slot: Option<String>,
-    /// Since the last reply.
-    deaths: u8,
+    /// Since the user last asked for anything.
+    pub(super) deaths: u8,
 }
 
 #[derive(Clone)]
@@ -122,6 +122,10 @@ impl Desk {
         is_awaited || !self.steps.is_empty() || !self.exports.is_empty()
     }
 
+    pub(super) fn is_changed(&self) -> bool {
+        self.saved.as_ref() != Some(self.project())
+    }
+
     pub(super) fn is_idle(&self) -> bool {
         self.errand.is_none()
     }
@@ -153,10 +157,12 @@ impl Desk {
             self.steps.pop_back();
         }
         self.steps.push_back(step);
+        self.deaths = 0;
     }
 
     pub(super) fn export(&mut self, export: Export) {
         self.exports.push_back(export);
+        self.deaths = 0;
     }
 
     /// Sends the next request, if the worker is free and there is one.
@@ -195,7 +201,6 @@ impl Desk {
 
     pub(super) fn heed(&mut self, reply: Reply, files: &[FileId], outbox: &mut Outbox) -> Option<Outcome> {
         let reply = self.line.heed(reply, files, outbox)?;
-        self.deaths = 0;
         Some(match (self.errand.take()?, reply) {
             (Errand::Export(export, _), Reply::Refused(refusal)) => Outcome::NotWritten(export, refusal),
             (Errand::Export(export, project), Reply::Written(name)) => {

@@ -1,6 +1,6 @@
 //! What happens to the lab, and what it asks the browser to do.
 
-use crate::problem::Refusal;
+use super::Fault;
 use crate::project::{Command, DataFile, FileId, Kind};
 use crate::report::Topic;
 use crate::session::{Export, Office, Reply, Request, Sample, Selection};
@@ -49,12 +49,14 @@ pub enum Event {
     PauseJobs,
     ResumeJobs,
     DiscardDraft,
+    /// Gives up the open project for a draft that has results.
+    UseDraft,
     Export(Export),
     Sample(Sample),
     Write(Office),
     Teach(George),
     Keep(bool),
-    Alert(Option<Refusal>),
+    Alert(Option<Fault>),
     DismissNotice,
 
     Replied {

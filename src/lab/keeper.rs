@@ -45,15 +45,10 @@ impl Keeper {
         Self { slot, claim: Claim::Own, stored: None, stored_data: Vec::new(), save: None, failed: None }
     }
 
-    /// For a project that was opened from `slot`.
+    /// For a project that was opened from `slot`. Its first save writes the data anew, in today's format.
     pub fn resume(slot: String, stored: &Arc<Project>, outbox: &mut Outbox) -> Self {
         outbox.push(Effect::Claim(slot.clone()));
-        Self {
-            claim: Claim::Asked,
-            stored: Some(stored.clone()),
-            stored_data: stored.datasets.clone(),
-            ..Self::new(slot)
-        }
+        Self { claim: Claim::Asked, stored: Some(stored.clone()), ..Self::new(slot) }
     }
 
     pub fn holds(&self, project: &Arc<Project>) -> bool {

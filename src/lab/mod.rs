@@ -18,7 +18,7 @@ pub use pool::Progress;
 
 use crate::jobs::Workers;
 use crate::problem::Refusal;
-use crate::project::{Command, DataFile, FileId, Gesture, Kind};
+use crate::project::{Command, DataFile, FileId, Gesture, Kind, Project};
 use crate::report::{Section, Topic};
 use crate::session::{Opening, Request, Selection};
 use desk::{Outlook, Step};
@@ -27,6 +27,7 @@ use line::Line;
 use outbox::Outbox;
 use pool::Pool;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Lab {
@@ -34,7 +35,7 @@ pub struct Lab {
     pub selection: Selection,
     /// The project in use.
     pub open: Option<Desk>,
-    /// A file that gives no analysis yet. The project in use stays as it is meanwhile.
+    /// A file that gives no analysis yet, or would displace unsaved work. The project in use stays as it is meanwhile.
     pub draft: Option<Desk>,
     /// What went wrong last.
     pub fault: Option<Fault>,
@@ -42,6 +43,8 @@ pub struct Lab {
     pub notice: Option<String>,
     pub lesson: Option<Section>,
     arrival: Option<Arrival>,
+    /// The open project as it was when the user chose to open another. What they did after that was not given up.
+    given_up: Option<Arc<Project>>,
     /// The workers that are each writing one file.
     writers: Vec<WorkerId>,
     pool: Pool,
@@ -108,14 +111,12 @@ impl Lab {
             }
             Event::Cancel => self.cancel(),
             Event::PauseJobs => self.pool.pause(&mut self.outbox),
-            Event::ResumeJobs => {
-                self.pool.resume();
-                self.refresh();
-            }
+            Event::ResumeJobs => self.resume_jobs(),
             Event::DiscardDraft => {
                 self.discard_draft();
                 self.go(self.first_result());
             }
+            Event::UseDraft => self.use_draft(),
             Event::Export(export) => {
                 if let Some(desk) = &mut self.open {
                     desk.export(export);
@@ -128,7 +129,7 @@ impl Lab {
                 self.outbox.send(spare, Request::Lesson(george), None);
             }
             Event::Keep(is_on) => self.keep(is_on),
-            Event::Alert(refusal) => self.fault = refusal.map(|refusal| Fault { control: None, refusal }),
+            Event::Alert(fault) => self.fault = fault,
             Event::DismissNotice => self.notice = None,
             Event::Replied { worker, reply, files } => self.heed(worker, reply, &files, now),
             Event::Died(worker) => self.lose(worker),
@@ -176,9 +177,15 @@ impl Lab {
 
     /// Whether closing the page would lose work, be it on the open project or on a file that awaits an answer.
     pub fn is_unsaved(&self) -> bool {
-        let differs = |desk: &Desk| desk.saved.as_ref() != Some(desk.project());
-        self.draft.as_ref().is_some_and(differs)
-            || self.open.as_ref().is_some_and(differs) && self.keeping() != Keeping::Saved
+        self.draft.as_ref().is_some_and(Desk::is_changed) || self.is_open_unsaved()
+    }
+
+    fn is_open_unsaved(&self) -> bool {
+        self.open.as_ref().is_some_and(Desk::is_changed) && self.keeping() != Keeping::Saved
+    }
+
+    fn may_replace_open(&self) -> bool {
+        !self.is_open_unsaved() || self.open.as_ref().map(Desk::project) == self.given_up.as_ref()
     }
 
     /// The files that may still be needed, by an undo too.
@@ -196,6 +203,7 @@ impl Lab {
         let mut line = Line::default();
         line.ask(Request::Open(Opening { file: file.clone(), kind, currency, work }), &mut self.outbox);
         self.arrival = Some(Arrival { line, file, slot });
+        self.given_up = self.open.as_ref().map(|desk| desk.project().clone());
         self.fault = None;
     }
 
@@ -205,7 +213,7 @@ impl Lab {
         if let Some(desk) = self.draft.as_mut().filter(|_| command.is_about_data()).or(self.open.as_mut()) {
             desk.push(Step::Edit { command, control, gesture });
             self.fault = None;
-            self.pool.resume();
+            self.resume_jobs();
         }
     }
 
@@ -213,7 +221,7 @@ impl Lab {
         if let Some(desk) = if self.shows_draft() { &mut self.draft } else { &mut self.open } {
             desk.push(step);
             self.fault = None;
-            self.pool.resume();
+            self.resume_jobs();
         }
     }
 
@@ -229,7 +237,7 @@ impl Lab {
         };
         if std::mem::replace(&mut self.screen, screen) != screen {
             self.fault.take_if(|fault| fault.control.is_some());
-            self.pool.resume();
+            self.resume_jobs();
             self.refresh();
         }
     }
@@ -241,6 +249,13 @@ impl Lab {
     fn refresh(&mut self) {
         if let Some(desk) = &mut self.open {
             desk.is_stale = true;
+            desk.deaths = 0;
+        }
+    }
+
+    fn resume_jobs(&mut self) {
+        if self.pool.resume() {
+            self.refresh();
         }
     }
 

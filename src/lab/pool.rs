@@ -137,8 +137,9 @@ impl Pool {
         self.is_paused = true;
     }
 
-    pub fn resume(&mut self) {
-        self.is_paused = false;
+    /// Says whether they were cancelled.
+    pub fn resume(&mut self) -> bool {
+        std::mem::take(&mut self.is_paused)
     }
 
     /// For another worker or other data, which these jobs' outcomes would not reach.

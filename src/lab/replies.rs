@@ -110,7 +110,7 @@ impl Lab {
         self.discard_draft();
         let notice = opened.notice.take();
         let desk = Desk::new(arrival.line, *opened, arrival.slot);
-        if !desk.gives_results() {
+        if !desk.gives_results() || !self.may_replace_open() {
             self.draft = Some(desk);
             return self.go(Screen::Analysis(Topic::Data));
         }
@@ -127,13 +127,15 @@ impl Lab {
     fn heed_draft(&mut self, reply: Reply, files: &[FileId]) {
         match self.draft.as_mut().and_then(|draft| draft.heed(reply, files, &mut self.outbox)) {
             Some(Outcome::Refused(fault)) => self.fault = Some(fault),
-            Some(_) => {
-                if let Some(draft) = self.draft.take_if(|draft| draft.gives_results()) {
-                    self.adopt(draft);
-                    self.go(Screen::Analysis(Topic::Data));
-                }
-            }
-            None => {}
+            Some(_) if self.may_replace_open() => self.use_draft(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn use_draft(&mut self) {
+        if let Some(draft) = self.draft.take_if(|draft| draft.gives_results()) {
+            self.adopt(draft);
+            self.go(Screen::Analysis(Topic::Data));
         }
     }
 

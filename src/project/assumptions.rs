@@ -15,22 +15,30 @@ use std::collections::BTreeMap;
 pub struct Assumptions {
     pub values: BTreeMap<Setting, Value>,
     pub paper_settings: bool,
+    pub choices: Choices,
+    pub choices_before_paper: Choices,
     pub initiatives: Vec<Initiative>,
-    pub brand_constants: Option<bool>,
     pub first_purchase: FirstPurchase,
     pub categories: BTreeMap<DriverId, String>,
     /// A segment column.
     pub compare_by: Option<String>,
     /// Whether the market is the file's own customers, however many the next wave has.
     pub is_whole_market: bool,
-    pub is_endless: Option<bool>,
     /// The brands of a panel that are valued, beside the one in focus.
     pub brands: Option<Vec<BrandId>>,
-    pub view: Option<View>,
     pub timing_model: TimingModel,
-    pub basis: Option<Basis>,
     pub size_model: QuantityModel,
     pub promotion: PromotionSettings,
+}
+
+/// Those on which the papers and the defaults differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Choices {
+    pub brand_constants: Option<bool>,
+    pub is_endless: Option<bool>,
+    pub view: Option<View>,
+    pub basis: Option<Basis>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -82,20 +90,20 @@ impl Assumptions {
     }
 
     pub fn has_brand_constants(&self) -> bool {
-        self.brand_constants.unwrap_or(!self.paper_settings)
+        self.choices.brand_constants.unwrap_or(!self.paper_settings)
     }
 
     /// The paper has no horizon, but one that the user typed comes first.
     pub fn has_no_horizon(&self) -> bool {
-        self.is_endless.unwrap_or(self.paper_settings && self.number(Setting::HorizonYears).is_none())
+        self.choices.is_endless.unwrap_or(self.paper_settings && self.number(Setting::HorizonYears).is_none())
     }
 
     pub fn view_in_force(&self) -> View {
-        self.view.unwrap_or(if self.paper_settings { View::AsKnownThen } else { View::Restated })
+        self.choices.view.unwrap_or(if self.paper_settings { View::AsKnownThen } else { View::Restated })
     }
 
     pub fn basis_in_force(&self) -> Basis {
-        self.basis.unwrap_or(if self.paper_settings { Basis::Quantity } else { Basis::Spend })
+        self.choices.basis.unwrap_or(if self.paper_settings { Basis::Quantity } else { Basis::Spend })
     }
 
     pub(super) fn change(&mut self, setting: Setting, change: impl FnOnce(&mut Value)) {

@@ -128,10 +128,10 @@ impl Project {
             Command::Map(mapping) => self.dataset_mut().set_mapping(*mapping),
             Command::SurveyRole { columns, entries } => self.dataset_mut().set_survey_role(&columns, entries),
             Command::PanelRole { column, role } => self.dataset_mut().set_panel_role(&column, role),
-            Command::Relocate(location) => self.dataset_mut().carry_to(location),
+            Command::Relocate(location) => self.dataset_mut().relocate(location),
             Command::NextWave(file) => {
                 let dataset = self.dataset_mut();
-                dataset.carry_to(Location::default());
+                dataset.carry_over();
                 dataset.file = file;
             }
             Command::UseSavedMapping { name, bytes } => {
@@ -190,13 +190,16 @@ impl Project {
         }
     }
 
-    /// Either way, the brand in focus keeps its figure.
+    /// Either way, the brand in focus keeps its figure. The others get theirs back.
     fn differ(&mut self, setting: Setting, differs: bool) {
         let Some(focus) = self.focus else { return };
         self.assumptions.change(setting, |value| {
             if differs {
                 value.by_brand.remove(&focus);
-            } else {
+            } else if value.of(focus) != value.all {
+                for id in self.brands.ids().into_values() {
+                    value.by_brand.extend(value.of(id).map(|own| (id, own)));
+                }
                 value.all = value.of(focus);
             }
             value.differs = differs;
@@ -205,8 +208,18 @@ impl Project {
 }
 
 impl Dataset {
-    fn carry_to(&mut self, location: Location) {
+    /// A survey's sheets are often its waves. A purchase file's roles and answers hold for one table only.
+    fn relocate(&mut self, location: Location) {
+        if self.mapping.kind() == Kind::Survey {
+            self.carry_over();
+        } else {
+            self.mapping = Mapping::detected(Kind::Panel);
+            self.shelf = Shelf::default();
+        }
         self.mapping.set_location(location);
+    }
+
+    fn carry_over(&mut self) {
         self.carry = Some(Carry::FromEarlierTable);
         self.shelf = Shelf::default();
     }
@@ -227,15 +240,16 @@ impl Assumptions {
 
     fn choose(&mut self, choice: Choice) {
         match choice {
-            // The switch makes the choices that it names. It never touches a number that was typed.
+            // The switch makes the choices that it names, and gives the user's back. It touches no typed number.
+            Choice::PaperSettings(is_on) if is_on == self.paper_settings => {}
             Choice::PaperSettings(is_on) => {
                 self.paper_settings = is_on;
-                self.brand_constants = None;
-                self.is_endless = None;
-                self.view = None;
-                self.basis = None;
+                let own = std::mem::replace(&mut self.choices, std::mem::take(&mut self.choices_before_paper));
+                if is_on {
+                    self.choices_before_paper = own;
+                }
             }
-            Choice::BrandConstants(is_on) => self.brand_constants = Some(is_on),
+            Choice::BrandConstants(is_on) => self.choices.brand_constants = Some(is_on),
             Choice::FirstPurchase(timing) => self.first_purchase = timing,
             Choice::Category(driver, category) if category.is_empty() => {
                 self.categories.remove(&driver);
@@ -245,11 +259,11 @@ impl Assumptions {
             }
             Choice::CompareBy(column) => self.compare_by = column,
             Choice::WholeMarket(is_on) => self.is_whole_market = is_on,
-            Choice::Endless(is_on) => self.is_endless = Some(is_on),
+            Choice::Endless(is_on) => self.choices.is_endless = Some(is_on),
             Choice::Brands(brands) => self.brands = Some(brands),
-            Choice::View(view) => self.view = Some(view),
+            Choice::View(view) => self.choices.view = Some(view),
             Choice::TimingModel(model) => self.timing_model = model,
-            Choice::Basis(basis) => self.basis = Some(basis),
+            Choice::Basis(basis) => self.choices.basis = Some(basis),
             Choice::SizeModel(model) => self.size_model = model,
             Choice::Promotion(promotion) => self.promotion = promotion,
         }

@@ -13,7 +13,7 @@ pub mod named;
 mod roles;
 mod roster;
 
-pub use assumptions::{Assumptions, Setting, Value};
+pub use assumptions::{Assumptions, Choices, Setting, Value};
 pub use command::{Choice, Command, Subject};
 pub use dataset::{Carry, DataFile, Dataset, FileId, Kind, Mapping, Origin};
 pub use history::{Gesture, History};
@@ -110,7 +110,6 @@ impl Project {
 
     /// Gives `usual` all that was meant for "the first brand" before the data was read, so that it stays with it.
     pub fn pin(&mut self, usual: BrandId) {
-        self.focus.get_or_insert(usual);
         let scenarios = self.scenarios.iter_mut().map(|scenario| &mut scenario.assumptions);
         for assumptions in scenarios.chain([&mut self.assumptions]) {
             for initiative in &mut assumptions.initiatives {

@@ -55,7 +55,7 @@ impl Project {
         let own = settings.brand.map(|name| self.brands.enrol(&name));
         let mut assumptions = Assumptions {
             paper_settings: settings.paper_settings == Some(true),
-            brand_constants: settings.brand_constants,
+            choices: Choices { brand_constants: settings.brand_constants, ..Choices::default() },
             first_purchase: settings.first_purchase.unwrap_or_default(),
             compare_by: settings.compare_by,
             ..Assumptions::default()
@@ -97,11 +97,9 @@ impl Project {
         let basis = settings.spend_model.map(|_| Basis::Spend).or(settings.quantity_model.map(|_| Basis::Quantity));
         let mut assumptions = Assumptions {
             paper_settings: settings.paper_settings == Some(true),
-            is_endless,
+            choices: Choices { is_endless, view: settings.view, basis, brand_constants: None },
             brands: settings.brands.map(|names| names.iter().map(|name| self.brands.enrol(name)).collect()),
-            view: settings.view,
             timing_model: settings.timing_model.unwrap_or_default(),
-            basis,
             size_model: settings.spend_model.or(settings.quantity_model).unwrap_or_default(),
             promotion: Extra::enabled(&settings.promotion).unwrap_or_default(),
             ..Assumptions::default()

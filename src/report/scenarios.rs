@@ -15,6 +15,7 @@ pub struct Measure {
     pub value: Option<f64>,
 }
 
+#[derive(Clone)]
 pub struct Summary {
     /// Of the brand in focus, whatever the scenario.
     pub equity: Measure,
@@ -143,7 +144,11 @@ pub fn section(scenarios: &[(String, Result<Summary>)], writer: Writer) -> Secti
         Exhibit::new(
             "scenario-equity",
             "Equity in each scenario",
-            format!("The highest is {} above the lowest.", writer.money(high - low)),
+            if high == low {
+                "Equity is the same in each.".into()
+            } else {
+                format!("The highest is {} above the lowest.", writer.money(high - low))
+            },
             by_scenario,
             method,
         )

@@ -3,9 +3,10 @@
 use super::tables::unreadable;
 use super::{Office, Parcel, Reply, Request};
 use crate::export::{deck, workbook};
-use crate::input::Source;
+use crate::input::file::Location;
+use crate::input::{Source, Table};
 use crate::jobs::Packed;
-use crate::problem::Result;
+use crate::problem::{Result, quoted};
 
 pub fn handle(request: Request, attachment: Option<Vec<u8>>) -> Parcel {
     answer(request, attachment).unwrap_or_else(|refusal| Reply::Refused(refusal).into())
@@ -15,7 +16,7 @@ fn answer(request: Request, attachment: Option<Vec<u8>>) -> Result<Parcel> {
     Ok(match request {
         Request::Convert(key) => {
             let bytes = attachment.ok_or_else(|| unreadable(&key.file))?;
-            let table = Source { name: &key.file.name, bytes: &bytes }.table(&key.location)?;
+            let table = table(Source { name: &key.file.name, bytes: &bytes }, &key.location)?;
             Parcel::file(key.file.name, Packed::new(&table).0)
         }
         Request::Write(Office::Workbook(document)) => {
@@ -25,5 +26,16 @@ fn answer(request: Request, attachment: Option<Vec<u8>>) -> Result<Parcel> {
             Parcel::file(format!("{}.pptx", document.title), deck::write(&document, &pictures)?)
         }
         _ => Reply::Done.into(),
+    })
+}
+
+/// The next wave may lack the sheet that was chosen in the last.
+fn table(source: Source, location: &Location) -> Result<Table> {
+    source.table(location).or_else(|refusal| match (source.table(&Location::default()), &location.sheet) {
+        (Ok(mut table), Some(wanted)) if !table.sheets.contains(wanted) => {
+            table.cautions.push(format!("This file has no sheet {}, so another is read.", quoted(wanted)));
+            Ok(table)
+        }
+        _ => Err(refusal),
     })
 }

@@ -8,6 +8,7 @@ mod panel;
 mod protocol;
 mod reading;
 mod saving;
+mod scenarios;
 mod study;
 mod survey;
 mod tables;
@@ -15,11 +16,12 @@ mod tables;
 pub use page::*;
 pub use protocol::*;
 
+use crate::input::panel::WHOLE_BUSINESS;
 use crate::jobs::{Jobs, Packed};
 use crate::project::{Assumptions, Project};
-use crate::report::{self, Section, Topic, Writer, scenarios};
+use crate::report::{self, Topic};
 use reading::Read;
-use study::{Sections, Study, View};
+use study::{Sections, View};
 use tables::{Halt, Store, unreadable};
 
 #[derive(Default)]
@@ -127,7 +129,7 @@ impl Session {
         });
         for (topic, mut section) in topics.into_iter().zip(shown.sections) {
             if topic == Topic::Scenarios {
-                section = compare(study.as_mut(), view);
+                section = read.scenarios.compare(study.as_mut(), view);
             } else if !matches!(topic, Topic::Data | Topic::Report) {
                 section.cautions.extend(Flag::beside(&shown.flags, topic));
             }
@@ -144,17 +146,11 @@ impl Session {
                 page.sections.push(section.for_paper());
             }
         }
-        if let Some(usual) = shown.facts.focus.filter(|_| shown.facts.brands.len() > 1) {
-            project.pin(usual);
+        // A file with no brands may yet be given some, and one of those is then to be in focus.
+        if let Some(first) = shown.facts.brands.first().filter(|first| first.name != WHOLE_BUSINESS) {
+            project.focus = project.focus.or(shown.facts.focus);
+            project.pin(first.id);
         }
         Ok((Page { facts: shown.facts, flags: shown.flags, obstacle: shown.obstacle, ..page }, data))
     }
-}
-
-fn compare(study: &mut dyn Study, view: View) -> Section {
-    let mut summaries = vec![("Now".to_string(), study.summary(view))];
-    for scenario in &view.project.scenarios {
-        summaries.push((scenario.name.clone(), study.summary(View { assumptions: &scenario.assumptions, ..view })));
-    }
-    scenarios::section(&summaries, Writer { currency: &view.project.currency })
 }

@@ -7,7 +7,7 @@ use crate::jobs::Workers;
 use crate::panel::quantity::Basis;
 use crate::problem::listed;
 use crate::project::file::{Headline, Work};
-use crate::project::{Assumptions, Choice, Command, DataFile, Dataset, Kind, Mapping, Origin, Project, Setting};
+use crate::project::{DataFile, Dataset, Kind, Mapping, Origin, Project, Setting};
 use crate::report::Writer;
 use crate::report::scenarios::Summary;
 
@@ -64,15 +64,15 @@ impl Session {
         if let Some(headlines) = &work.headlines {
             opened.notice = summary(&project.assumptions).and_then(|now| moved_figures(headlines, &now, writer));
         } else if project.kind() == Kind::Panel {
-            let by_units = Assumptions {
-                basis: project.assumptions.basis.or(Some(Basis::Quantity)),
-                ..project.assumptions.clone()
-            };
+            let mut by_units = project.assumptions.clone();
+            by_units.choices.basis.get_or_insert(Basis::Quantity);
             let equities = summary(&by_units).zip(summary(&project.assumptions));
             opened.notice = equities.and_then(|(then, now)| new_basis(&then, &now, writer));
             // Format 1 stored "the file holds all my customers" as their number.
-            if project.assumptions.number(Setting::Population) == Some(contents.people as f64) {
-                opened.project.apply(Command::Choose(Choice::WholeMarket(true)));
+            let scenarios = opened.project.scenarios.iter_mut().map(|scenario| &mut scenario.assumptions);
+            for own in scenarios.chain([&mut opened.project.assumptions]) {
+                own.is_whole_market = own.number(Setting::Population) == Some(contents.people as f64)
+                    && own.number(Setting::PanelSize).is_none();
             }
         }
         Ok(opened)

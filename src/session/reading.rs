@@ -1,5 +1,6 @@
 //! Bringing a worker's analysis in line with a project, and the project in line with what its data turns out to hold.
 
+use super::scenarios::Summaries;
 use super::study::{self, Contents, Study};
 use super::{Data, TableKey};
 use crate::analysis::Tables;
@@ -14,6 +15,7 @@ pub struct Read {
     tables: Vec<TableKey>,
     pub data: Data,
     pub study: Option<(Box<dyn Study>, Contents)>,
+    pub scenarios: Summaries,
 }
 
 impl Read {
@@ -24,7 +26,7 @@ impl Read {
             data.summary.clone_from(&contents.summary);
             (study, contents)
         });
-        Self { tables: TableKey::of(dataset), data, study }
+        Self { tables: TableKey::of(dataset), data, study, scenarios: Summaries::default() }
     }
 
     pub fn is_of(&self, dataset: &Dataset) -> bool {

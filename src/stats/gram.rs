@@ -45,6 +45,8 @@ impl Gram {
     }
 
     fn flush(&mut self) {
+        // In a build for size, `f64x4::splat` is a loop through memory.
+        let splat = |value: f64| f64x4::new([value, value, value, value]);
         let tiles = self.stride / TILE;
         let rows = self.batch[..self.filled * self.stride].as_chunks::<TILE>().0;
         for down in 0..tiles {
@@ -52,7 +54,8 @@ impl Gram {
                 let (mut p, mut q, mut r, mut s) = (f64x4::ZERO, f64x4::ZERO, f64x4::ZERO, f64x4::ZERO);
                 for row in rows.chunks_exact(tiles) {
                     let ([a, b, c, d], right) = (row[down], f64x4::new(row[across]));
-                    (p, q, r, s) = (p + right * a, q + right * b, r + right * c, s + right * d);
+                    (p, q, r, s) =
+                        (p + right * splat(a), q + right * splat(b), r + right * splat(c), s + right * splat(d));
                 }
                 let sums = &mut self.upper[down * self.stride + across..];
                 sums[0] += p;

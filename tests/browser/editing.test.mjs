@@ -37,6 +37,15 @@ test("a refused edit is explained beside its field, which goes back, and Redo st
     assert.ok(await lab.press(page, "Redo").isEnabled());
   }));
 
+test("a driver cannot take another's name, and says so beside the field", () =>
+  lab.visit(async (page) => {
+    await lab.example(page, "survey");
+    await lab.section(page, "Data");
+    await lab.type(page, "Driver name of Cabin comfort", "Fair prices");
+    assert.match(await page.locator(".field .fault").innerText(), /Another driver is called/);
+    assert.equal(await page.getByLabel("Driver name of Cabin comfort").inputValue(), "Cabin comfort");
+  }));
+
 test("a band's value that is edited from 1,500 to 1,600 is sixteen hundred", () =>
   lab.visit(async (page) => {
     const [header, ...rows] = readFileSync(join(lab.root, "tests/projects/survey.csv"), "utf8").trim().split("\n");

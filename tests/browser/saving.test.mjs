@@ -78,13 +78,14 @@ test("keeping asks for lasting storage, and a copy that another tab deletes is n
       await other.getByText("Unsaved").waitFor();
       assert.ok(!(await other.getByLabel("Keep on this device").isChecked()));
     },
-    { before: () => (StorageManager.prototype.persist = async () => (window.hasAsked = true)) },
+    { before: () => Object.assign(navigator.storage ?? {}, { persist: async () => (window.hasAsked = true) }) },
   ));
 
 test("a save that fails is reported", () =>
   lab.visit(
     async (page) => {
       await lab.example(page, "survey");
+      await lab.type(page, /^Margin/, "22");
       await page.getByLabel("Keep on this device").check();
       assert.match(await page.getByRole("alert").innerText(), /could not be kept/);
       assert.ok(await warnsOnClosing(page));

@@ -70,6 +70,15 @@ fn a_format_1_project_gives_what_the_package_gives_for_its_settings() {
     assert!(saved.contains(&expected.brands[0].customer_equity));
 }
 
+#[test]
+fn in_format_1_a_scenario_that_names_no_brand_is_the_first_brands() {
+    let initiatives = json!([{ "name": "A", "cost": 1, "shifts": { "Trust": 0.1 } }]);
+    let scenario = json!({ "name": "Early", "survey": { "initiatives": initiatives }, "panel": {} });
+    let settings = json!({ "survey": { "brand": "Lumen" }, "scenarios": [scenario] });
+    let tab = Tab::file(Kind::Survey, "a.csv", airline(80)).with(settings);
+    assert_eq!(tab.project().scenarios[0].assumptions.initiatives[0].brand, Some(tab.brand("Norvik")));
+}
+
 fn work(project: &[u8]) -> Value {
     serde_json::from_slice(&parts(project)[0].1).unwrap()
 }

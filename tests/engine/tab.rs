@@ -44,6 +44,10 @@ impl Worker {
         !self.requests.is_empty() || !self.replies.is_empty()
     }
 
+    pub fn is_writing(&self) -> bool {
+        matches!(self.requests.front(), Some((Request::Export(..), _)))
+    }
+
     fn answer(&mut self) {
         let Some((request, attachment)) = self.requests.pop_front() else { return };
         let last = match self.program {

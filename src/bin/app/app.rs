@@ -7,7 +7,7 @@ use customer_equity::internal::lab::{Control, Device, Event, Fault, Lab, Screen}
 use customer_equity::internal::project::{Assumptions, Command, DataFile, Kind, Origin, Project};
 use customer_equity::internal::report::Theme;
 use customer_equity::internal::session::{Data, Facts, Page, Selection, examples};
-use customer_equity::problem::Problem;
+use customer_equity::problem::{Problem, Refusal};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use std::sync::Arc;
@@ -101,6 +101,12 @@ impl App {
         self.send(Event::Edit(command, control));
     }
 
+    /// For an edit that the acting control cannot even put as a command.
+    pub fn refuse(self, refusal: Refusal) {
+        let control = self.runtime.with_value(|runtime| runtime.acting).map(|control| control.id);
+        self.send(Event::Alert(Some(Fault { control, refusal })));
+    }
+
     pub fn select(self, change: impl FnOnce(&mut Selection)) {
         let mut selection = self.selection.get_untracked();
         change(&mut selection);
@@ -108,7 +114,11 @@ impl App {
     }
 
     pub fn complain(self, fault: &str, hint: &str) {
-        self.send(Event::Alert(Some(Problem::new(fault, hint).into())));
+        self.alert(Problem::new(fault, hint).into());
+    }
+
+    fn alert(self, refusal: Refusal) {
+        self.send(Event::Alert(Some(Fault { control: None, refusal })));
     }
 
     pub fn notify(self, text: &str) {
@@ -121,7 +131,7 @@ impl App {
         let name = file.name();
         match limits::FILE_BYTES.check(file.size() as usize) {
             Ok(()) => then(DataFile { name, origin: Origin::Upload(self.hold(file.into())) }),
-            Err(refusal) => self.send(Event::Alert(Some(refusal.in_file(&name)))),
+            Err(refusal) => self.alert(refusal.in_file(&name)),
         }
     }
 

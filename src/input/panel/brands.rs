@@ -20,7 +20,7 @@ pub fn brands(
     rows: &[u32],
     reading: &mut PanelReading,
 ) -> Result<(Vec<String>, Vec<Option<usize>>)> {
-    let Some(column) = column else { return Ok((vec!["All".into()], vec![Some(0)])) };
+    let Some(column) = column else { return Ok((vec![super::WHOLE_BUSINESS.into()], vec![Some(0)])) };
     let mut lines = vec![0; column.counts.len()];
     rows.iter().for_each(|&row| lines[column.cells.codes[row as usize] as usize] += 1);
     let mut codes: Vec<usize> = (0..lines.len()).filter(|&code| lines[code] > 0).collect();

@@ -38,6 +38,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// The one brand of a file that names none.
+pub const WHOLE_BUSINESS: &str = "All";
+
 /// A panel that is ready to fit. Only [`read`] makes one.
 #[derive(Clone)]
 #[non_exhaustive]

@@ -16,6 +16,7 @@ mod layout;
 mod liking;
 mod lists;
 mod mapping;
+mod naming;
 mod outliers;
 pub mod outline;
 mod ratings;

@@ -4,6 +4,7 @@ use super::grids::{brand_name, is_last_brand, split, split_code};
 use super::{SurveyColumn, SurveyMapping, SurveyReading, SurveyRole as Role};
 use crate::input::cell::number::{self, DecimalMark};
 use crate::input::cell::scale;
+use crate::input::reading::ColumnPreview;
 use std::collections::BTreeMap;
 
 /// One column, or the columns of one grid.
@@ -19,7 +20,7 @@ pub struct Question {
 }
 
 /// A header's question and item, whether it is worded or coded.
-fn parts(wording: &str) -> Option<(&str, &str)> {
+pub(super) fn parts(wording: &str) -> Option<(&str, &str)> {
     split(wording).or_else(|| split_code(wording))
 }
 
@@ -34,10 +35,14 @@ impl SurveyReading {
                 (entries.get(column.name.as_str()).copied(), parts(&column.wording).map(|(stem, _)| stem));
             let role = entry.map(|entry| entry.role);
             let was = earlier.iter().find(|own| own.column == column.name && own.role.has_brand());
-            let stood_alone = stem.is_none() && was.is_none() && earlier.iter().any(|own| own.column == column.name);
+            let stood_alone = || {
+                let is_akin = |other: &&ColumnPreview| stem.is_some() && parts(&other.wording).map(|own| own.0) == stem;
+                earlier.iter().any(|own| own.column == column.name && !own.role.has_brand())
+                    && self.preview.columns.iter().filter(is_akin).count() < 2
+            };
             let grid = match role {
                 Some(Role::Rating) => entry.map(SurveyColumn::driver_name),
-                Some(Role::Intention) if !stood_alone => Some(""),
+                Some(Role::Intention) if !stood_alone() => Some(""),
                 Some(Role::Frequency) if entry.is_some_and(|entry| entry.summed) => Some(""),
                 _ if was.is_some() => was.map(|was| stem.or(was.driver.as_deref()).unwrap_or_default()),
                 Some(_) => None,
@@ -101,22 +106,6 @@ impl SurveyReading {
             brands.extend((!brands.contains(brand)).then(|| brand.clone()));
         }
         brands
-    }
-
-    /// Puts a brand under a new name. If another brand has that name, they merge and its ratings serve.
-    pub fn rename_brand(&self, mapping: &mut SurveyMapping, old: &str, new: &str) {
-        let is_taken = |brand: &String| brand != old && brand.to_lowercase() == new.to_lowercase();
-        if new == "Other" || self.brands().iter().any(is_taken) {
-            mapping.columns.retain(|entry| entry.brand.as_deref() != Some(old));
-        }
-        for brand in mapping.columns.iter_mut().map(|entry| &mut entry.brand).chain(mapping.brands.values_mut()) {
-            if brand.as_deref() == Some(old) {
-                *brand = Some(new.into());
-            }
-        }
-        for answer in self.brand_answers.iter().filter(|answer| answer.brand.as_deref() == Some(old)) {
-            mapping.brands.entry(answer.text.clone()).or_insert(Some(new.into()));
-        }
     }
 
     /// Each label or code of a question, and the number that it stands for, lowest first.

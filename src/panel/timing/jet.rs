@@ -17,6 +17,21 @@ pub struct Jet([f64; 16]);
 /// Keeps logarithms finite on an edge, and is too small to move any result.
 const MARGIN: f64 = 1e-10;
 
+/// Spelled out, because a build for size keeps a loop as a loop, and its array in memory.
+#[inline(always)]
+fn six(at: impl Fn(usize) -> f64) -> Dual2 {
+    Dual2([at(0), at(1), at(2), at(3), at(4), at(5)])
+}
+
+#[inline(always)]
+#[rustfmt::skip]
+fn sixteen(at: impl Fn(usize) -> f64) -> Jet {
+    Jet([
+        at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7),
+        at(8), at(9), at(10), at(11), at(12), at(13), at(14), at(15),
+    ])
+}
+
 impl Dual2 {
     pub fn constant(value: f64) -> Self {
         Self([value, 0.0, 0.0, 0.0, 0.0, 0.0])
@@ -119,7 +134,7 @@ impl Jet {
     /// `self + factor·other`.
     #[inline(always)]
     pub fn plus(&self, factor: f64, other: &Self) -> Self {
-        Self(from_fn(|k| self.0[k] + factor * other.0[k]))
+        sixteen(|k| self.0[k] + factor * other.0[k])
     }
 
     /// The logarithm of this times `exp(level)`.
@@ -129,7 +144,7 @@ impl Jet {
         let [a, b, c, d] = [self.0[1] * inverse, self.0[2] * inverse, self.0[3] * inverse, self.0[4] * inverse];
         let squares =
             [0.0, 0.0, 0.0, 0.0, 0.0, a * a, a * b, b * b, c * c, c * d, d * d, a * c, a * d, b * c, b * d, 0.0];
-        let mut log = Self(from_fn(|k| self.0[k] * inverse - squares[k]));
+        let mut log = sixteen(|k| self.0[k] * inverse - squares[k]);
         log.0[0] = self.0[0].ln() + level;
         log
     }
@@ -148,7 +163,7 @@ impl Add for Dual2 {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self(from_fn(|k| self.0[k] + other.0[k]))
+        six(|k| self.0[k] + other.0[k])
     }
 }
 
@@ -156,7 +171,7 @@ impl Sub for Dual2 {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self(from_fn(|k| self.0[k] - other.0[k]))
+        six(|k| self.0[k] - other.0[k])
     }
 }
 
@@ -164,7 +179,7 @@ impl Mul<f64> for Dual2 {
     type Output = Self;
     #[inline(always)]
     fn mul(self, factor: f64) -> Self {
-        Self(from_fn(|k| self.0[k] * factor))
+        six(|k| self.0[k] * factor)
     }
 }
 

@@ -125,7 +125,11 @@ impl PanelContext<'_> {
 
 /// A file with no brand column has one brand, which has no name to speak of.
 fn name(result: &PanelResult, brand: &PanelBrand) -> String {
-    if brand.name == "All" && result.brands.len() == 1 { "the business".into() } else { brand.name.clone() }
+    if brand.name == crate::input::panel::WHOLE_BUSINESS && result.brands.len() == 1 {
+        "the business".into()
+    } else {
+        brand.name.clone()
+    }
 }
 
 /// A 95% interval, in words.

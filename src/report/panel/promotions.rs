@@ -90,10 +90,11 @@ pub fn section(context: PanelContext, settings: &PromotionSettings) -> Section {
         .iter()
         .filter_map(|brand| Some((brand, brand.promotion.as_ref().filter(|own| own.obstacle.is_none())?)))
         .collect();
-    if !answered.is_empty() {
+    let is_pending = context.awaits(PanelQuery::Promotions(settings.clone()));
+    // Without their placebos, these would read as lasting effects.
+    if !answered.is_empty() && !is_pending {
         exhibits.extend([effects(context, &answered, &shock), practice(context, &answered)]);
     }
-    let is_pending = context.awaits(PanelQuery::Promotions(settings.clone()));
     exhibits = exhibits.into_iter().map(|exhibit| exhibit.unless(is_pending)).collect();
     exhibits.extend(var::exhibits(context, promotion));
     exhibits.extend(household_model::exhibits(context, settings));
@@ -258,11 +259,11 @@ fn practice(context: PanelContext, answered: &[(&PanelBrand, &Promotion)]) -> Ex
             promotion.mean_gap.and_then(|gap| promotion.response(Measure::Equity).interval[HORIZON.min(gap as usize)]);
         interval.is_some_and(|[_, high]| high < 0.0)
     };
-    let is_pending = |promotion: &Promotion| promotion.response(Measure::Equity).interval[0].is_none();
+    let lacks_interval = |promotion: &Promotion| promotion.response(Measure::Equity).interval[0].is_none();
     let verdict = |promotion: &Promotion| match (promotion.recovery, promotion.mean_gap) {
         (_, None) => "Never goes this far",
         _ if has_time(promotion) => "Yes",
-        _ if is_pending(promotion) => "Not yet known",
+        _ if lacks_interval(promotion) => "Not known",
         _ if !is_behind(promotion) => "Too close to call",
         (None, _) => "No recovery seen",
         _ => "No",
@@ -287,7 +288,7 @@ fn practice(context: PanelContext, answered: &[(&PanelBrand, &Promotion)]) -> Ex
         .filter(|(_, own)| is_behind(own) && !has_time(own))
         .map(|(brand, _)| context.name(brand))
         .collect();
-    let finding = if answered.iter().any(|(_, own)| is_pending(own)) {
+    let finding = if answered.iter().any(|(_, own)| lacks_interval(own)) {
         "Whether equity recovers in time is not known without the responses' intervals.".into()
     } else if hasty.is_empty() {
         "No brand promotes this strongly again while its equity is clearly down.".into()

@@ -36,7 +36,7 @@ pub fn resolve(panel: &Panel, view: View) -> Resolved {
         } else {
             Horizon::Years(years)
         }),
-        view: own.view,
+        view: own.choices.view,
         warm_up_periods: span(panel, view, Setting::WarmUpPeriods, 1..=periods, &mut flags),
         periods_per_year: own.number(Setting::PeriodsPerYear).filter(|_| panel.calendar.unit.is_none()),
         population: if own.is_whole_market {

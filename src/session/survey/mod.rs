@@ -16,7 +16,7 @@ use crate::report::survey::{budget, checks, drivers, equity, initiatives};
 use crate::report::{self, Section, Topic, Writer};
 use crate::survey::analysis::{SurveyAnalysis, SurveyQuery as Query};
 use crate::survey::{BudgetSettings, SurveySettings};
-use settings::resolve;
+use settings::{Resolved, resolve};
 
 fn queries(topic: Topic, view: View, settings: &SurveySettings) -> Vec<Query> {
     match topic {
@@ -32,6 +32,11 @@ fn queries(topic: Topic, view: View, settings: &SurveySettings) -> Vec<Query> {
         Topic::Checks => vec![Query::Checks],
         _ => Vec::new(),
     }
+}
+
+fn are_all_set_aside(view: View, resolved: &Resolved) -> bool {
+    let mut own = view.assumptions.initiatives.iter().filter(|own| own.brand == view.project.focus).peekable();
+    own.peek().is_some() && own.all(|own| !resolved.ids.contains(&own.id))
 }
 
 impl Study for SurveyAnalysis {
@@ -75,7 +80,7 @@ impl Study for SurveyAnalysis {
         for &topic in topics.iter().filter(|_| obstacle.is_none()) {
             let answers = Answers::ask(self, queries(topic, view, settings), settings, &mut result, jobs);
             let is_untested = answers.pending.contains(&Query::Holdout);
-            sections.push(answers.mark(match topic {
+            let mut section = match topic {
                 Topic::Drivers => drivers::section(&result, writer),
                 Topic::Equity => {
                     let mut working = self.working(&result.assumptions, view.selection.person.trim());
@@ -93,7 +98,11 @@ impl Study for SurveyAnalysis {
                 Topic::Checks => checks::section(&result),
                 Topic::Report => scenarios::assumptions(report::survey::assumptions(&result)),
                 _ => Section::default(),
-            }));
+            };
+            if matches!(topic, Topic::Initiatives | Topic::Budget) && are_all_set_aside(view, &resolved) {
+                section.lead = format!("{}'s initiatives have no figures.", view.focus().unwrap_or_default());
+            }
+            sections.push(answers.mark(section));
         }
         let facts = Facts { segments: self.survey.segments.clone(), ..facts::facts(view, &resolved, &result) };
         Ok(Sections { sections, facts, flags: resolved.flags, obstacle })

@@ -28,7 +28,7 @@ pub fn resolve(analysis: &mut SurveyAnalysis, view: View) -> Result<Resolved> {
         horizon_years: view.per_brand(Setting::HorizonYears, &mut flags),
         market_shares: shares(view, &analysis.survey.brands, &mut flags),
         eigenvalue_cutoff: own.number(Setting::EigenvalueCutoff),
-        brand_constants: own.brand_constants,
+        brand_constants: own.choices.brand_constants,
         margin_trend: view.per_brand(Setting::MarginTrend, &mut flags),
         maintenance_cost: view.per_brand(Setting::MaintenanceCost, &mut flags),
         market_growth: own.number(Setting::MarketGrowth),
@@ -127,10 +127,8 @@ fn by_name(view: View, own: &project::Initiative) -> Result<Initiative> {
     let lost = own.shifts.iter().map(|shift| shift.driver).filter(|&id| drivers.name_in_data(id).is_none());
     let lost: Vec<&str> = lost.map(|id| drivers.name(id)).collect();
     if !lost.is_empty() {
-        return refuse(
-            format!("the data no longer has {}", quoted_list(lost)),
-            "stop shifting it, or bring it back under Data",
-        );
+        let hint = "stop shifting it, or bring it back under Data; a saved project needs its data file again for that";
+        return refuse(format!("the data no longer has {}", quoted_list(lost)), hint);
     }
     let mut initiative = Initiative {
         name: own.name.clone(),

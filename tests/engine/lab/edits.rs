@@ -31,6 +31,29 @@ fn a_brand_that_is_merged_away_hands_nothing_on() {
 }
 
 #[test]
+fn a_brand_that_is_taken_out_of_a_merger_has_its_own_ratings_again() {
+    let mut tab = Tab::example(Kind::Survey);
+    let before = tab.figures(Topic::Equity);
+    tab.edit(tab.renaming_brand("Lumen", "Other"));
+    tab.edit(tab.renaming_brand("Other", "Lumen"));
+    assert_eq!(tab.figures(Topic::Equity), before);
+    tab.edit(tab.renaming_brand("Lumen", "Norvik"));
+    assert_refused(tab.reading().with_brand_renamed("Skylark", "Lumen"), &["counts as Norvik"]);
+    tab.edit(tab.mapping(Ok(tab.reading().with_answer_counted_as("Lumen", Some("Lumen".into())))));
+    assert_eq!(tab.figures(Topic::Equity), before);
+}
+
+#[test]
+fn a_driver_takes_neither_a_blank_nor_anothers_name() {
+    let mut tab = Tab::example(Kind::Survey);
+    let before = tab.project().clone();
+    for name in ["", "fair prices", "Trust"] {
+        tab.edit(tab.renaming_driver("Cabin comfort", name));
+        assert_eq!(*tab.project(), before);
+    }
+}
+
+#[test]
 fn a_renamed_driver_keeps_its_shifts_and_a_dropped_one_is_flagged() {
     let mut tab = Tab::example(Kind::Survey);
     let before = tab.glance(Topic::Initiatives).facts.returns;
@@ -126,7 +149,9 @@ fn one_margin_for_all_is_that_of_the_brand_in_focus() {
     tab.edit(Command::Differ(Setting::Margin, false));
     assert_eq!(tab.figures(Topic::Equity)[0], own);
     tab.edit(Command::Differ(Setting::Margin, true));
-    assert_eq!(tab.project().assumptions.value(Setting::Margin).of(tab.brand("Norvik")), Some(0.5));
+    let margins =
+        ["Norvik", "Kestrel", "Lumen"].map(|name| tab.project().assumptions.value(Setting::Margin).of(tab.brand(name)));
+    assert_eq!(margins, [0.5, 0.2, 0.15].map(Some));
 }
 
 #[test]
@@ -147,15 +172,18 @@ fn initiatives_of_one_name_each_have_a_row_in_scenarios() {
 }
 
 #[test]
-fn the_papers_settings_leave_a_typed_horizon() {
+fn the_papers_settings_leave_a_typed_horizon_and_give_back_the_users_choices() {
     for kind in [Kind::Survey, Kind::Panel] {
         let mut tab = Tab::example(kind);
         tab.edit(set(Setting::HorizonYears, 7.0));
+        tab.edit(Command::Choose(Choice::BrandConstants(false)));
+        let before = tab.project().clone();
         for is_on in [true, false] {
             tab.edit(Command::Choose(Choice::PaperSettings(is_on)));
             let section = &tab.page().sections[0];
             assert!(format!("{} {:?}", section.basis, section.figures).contains("7 years"), "{}", section.basis);
         }
+        assert_eq!(*tab.project(), before);
     }
 }
 

@@ -61,3 +61,28 @@ fn work_is_unsaved_until_a_file_has_it_even_while_it_awaits_an_answer() {
     tab.edit(tab.giving_role("x", Some(SurveyRole::Spend)));
     assert!(tab.lab.draft.is_some() && tab.lab.is_unsaved());
 }
+
+#[test]
+fn work_done_while_another_file_waits_is_given_up_only_when_the_user_says_so() {
+    let mut tab = Tab::example(Kind::Survey);
+    tab.open(Kind::Survey, "b.csv", airline(80).replace("spend_per_purchase", "x"));
+    tab.edit(set(Setting::Margin, 0.2));
+    tab.edit(tab.giving_role("x", Some(SurveyRole::Spend)));
+    let margin = |tab: &Tab| tab.lab.open.as_ref().unwrap().project().assumptions.number(Setting::Margin);
+    assert!(margin(&tab) == Some(0.2) && tab.desk().gives_results());
+    tab.act(Event::UseDraft);
+    assert!(margin(&tab).is_none() && tab.lab.draft.is_none());
+}
+
+#[test]
+fn a_save_that_keeps_killing_its_worker_is_given_up() {
+    let mut tab = Tab::file(Kind::Survey, "a.csv", airline(80));
+    tab.show(Topic::Equity);
+    tab.send(Event::Keep(true));
+    for _ in 0..2 {
+        tab.run(|worker| !worker.is_writing());
+        let (&writer, _) = tab.workers.iter().find(|(_, worker)| worker.is_writing()).unwrap();
+        tab.kill(writer);
+    }
+    assert!(tab.lab.keeping() == Keeping::NotSaved && tab.workers.is_empty() && tab.fault().is_some());
+}

@@ -7,10 +7,11 @@ mod walk;
 mod waves;
 
 use crate::tab::Tab;
-use customer_equity::internal::input::survey::{SurveyReading, SurveyRole};
+use customer_equity::internal::input::survey::{SurveyMapping, SurveyReading, SurveyRole, outline::Question};
 use customer_equity::internal::project::*;
 use customer_equity::internal::report::Topic;
 use customer_equity::internal::session::Reading;
+use customer_equity::problem::Result;
 
 pub fn set(setting: Setting, value: f64) -> Command {
     Command::Set { setting, brand: None, value: Some(value) }
@@ -42,18 +43,19 @@ impl Tab {
         reading
     }
 
+    /// A refusal leaves the mapping as it is.
+    fn mapping(&self, renamed: Result<SurveyMapping>) -> Command {
+        Command::Map(Box::new(Mapping::Survey(renamed.unwrap_or_else(|_| self.reading().mapping.clone()))))
+    }
+
     fn renaming_brand(&self, old: &str, new: &str) -> Command {
-        let mut mapping = self.reading().mapping.clone();
-        self.reading().rename_brand(&mut mapping, old, new);
-        Command::Map(Box::new(Mapping::Survey(mapping)))
+        self.mapping(self.reading().with_brand_renamed(old, new))
     }
 
     fn renaming_driver(&self, old: &str, new: &str) -> Command {
-        let mut mapping = self.reading().mapping.clone();
-        for entry in mapping.columns.iter_mut().filter(|entry| entry.driver_name() == old) {
-            entry.driver = Some(new.into());
-        }
-        Command::Map(Box::new(Mapping::Survey(mapping)))
+        let is_its = |question: &Question| question.entries.iter().any(|entry| entry.driver_name() == old);
+        let Some(question) = self.reading().outline(&[]).into_iter().find(is_its) else { return Command::KeepScenario };
+        self.mapping(self.reading().with_driver_renamed(&question, new))
     }
 
     fn giving_role(&self, column: &str, role: Option<SurveyRole>) -> Command {

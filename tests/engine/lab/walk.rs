@@ -70,6 +70,7 @@ fn survey_command(tab: &Tab, dice: &mut Dice, brand: &str) -> Command {
 
 fn act(tab: &mut Tab, dice: &mut Dice) {
     let event = match dice.below(24) {
+        _ if tab.lab.draft.is_some() => Event::UseDraft,
         0..=11 => {
             let control = Control { id: dice.below(2) as u32, is_gradual: dice.below(2) == 0 };
             Event::Edit(command(tab, dice), Some(control))
@@ -97,6 +98,13 @@ fn act(tab: &mut Tab, dice: &mut Dice) {
     tab.send_after(pick(dice, &[10.0, 2_000.0]), event);
 }
 
+/// Names the first line that differs, since a page has thousands.
+#[track_caller]
+fn assert_alike<T: PartialEq + std::fmt::Debug>(actual: &T, expected: &T) {
+    let lines = |value: &T| format!("{value:#?}").lines().map(String::from).collect::<Vec<_>>();
+    assert!(actual == expected, "{:?}", lines(actual).iter().zip(&lines(expected)).find(|(a, b)| a != b));
+}
+
 fn walk(seed: u32) {
     let mut dice = Dice::new(seed);
     let (kind, mut tab) = ([Kind::Survey, Kind::Panel][seed as usize % 2], Tab::new(1 + dice.below(4)));
@@ -105,7 +113,9 @@ fn walk(seed: u32) {
         act(&mut tab, &mut dice);
         for _ in 0..pick(&mut dice, &[0, 1, 4, 25]) {
             let busy: Vec<_> = tab.workers.iter().filter(|(_, worker)| worker.is_busy()).map(|(&id, _)| id).collect();
-            if let Some(answer) = tab.answers.pop_front_if(|_| dice.below(2) == 0) {
+            if dice.below(2) == 0
+                && let Some(answer) = tab.answers.pop_front()
+            {
                 tab.send(answer);
             } else if !busy.is_empty() {
                 tab.step(pick(&mut dice, &busy));
@@ -113,24 +123,26 @@ fn walk(seed: u32) {
         }
     }
     tab.run(|_| true);
-    assert_eq!(tab.lab.stage(), None);
+    tab.send(Event::UseDraft);
+    tab.run(|_| true);
+    assert!(tab.lab.stage().is_none() && tab.lab.progress().is_none_or(|progress| progress.is_paused));
     // What is on screen with nothing more asked for, and then all the rest.
     if let Screen::Analysis(topic) = tab.lab.screen
         && !tab.page().is_pending()
     {
-        assert!(*tab.page() == tab.fresh_page(topic), "the page on screen");
+        assert_alike(tab.page(), &tab.fresh_page(topic));
     }
     let report = tab.show(Topic::Report);
-    assert!(report == tab.fresh_page(Topic::Report), "the report");
+    assert_alike(&report, &tab.fresh_page(Topic::Report));
     if !tab.desk().gives_results() {
         return;
     }
-    assert!(tab.reopened().show(Topic::Report).sections == report.sections, "the saved project");
+    assert_alike(&tab.reopened().show(Topic::Report).sections, &report.sections);
     if tab.lab.keeping() == Keeping::Saved {
         let slot = tab.kept.keys().max_by_key(|slot| (slot.len(), *slot)).unwrap().clone();
         let opening = tab.open_kept(&slot);
         tab.act(opening);
-        assert!(tab.show(Topic::Report).sections == report.sections, "the kept copy");
+        assert_alike(&tab.show(Topic::Report).sections, &report.sections);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::support::*;
+use customer_equity::internal::input::file::Location;
 use customer_equity::internal::lab::Event;
 
 fn next_wave(tab: &mut Tab, bytes: impl AsRef<[u8]>) -> String {
@@ -68,4 +69,34 @@ fn a_panels_next_wave_keeps_its_marketing_file_and_counts_its_own_customers() {
         assert!(facts.marketing.contains(&"television".into()), "{:?}", facts.marketing);
         assert_eq!(facts.in_force[&Setting::Population], read_panel(&next, json!({})).buyers() as f64);
     }
+}
+
+#[test]
+fn a_files_only_brand_stays_in_focus_when_a_larger_rival_joins() {
+    let all = grocery(400, 30);
+    let rows = all.lines().filter(|row| row.starts_with("household") || row.contains("Hearthwick"));
+    let mut tab = Tab::file(Kind::Panel, "a.csv", rows.collect::<Vec<_>>().join("\n"));
+    next_wave(&mut tab, all);
+    assert!(tab.glance(Topic::EquityOverTime).sections[0].lead.starts_with("Hearthwick's"));
+}
+
+fn workbook(sheets: &[(&str, String)]) -> Vec<u8> {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    for (name, csv) in sheets {
+        let sheet = book.add_worksheet().set_name(*name).unwrap();
+        for (line, row) in csv.lines().zip(0..) {
+            sheet.write_row(row, 0, line.split(',')).unwrap();
+        }
+    }
+    book.save_to_buffer().unwrap()
+}
+
+#[test]
+fn the_next_wave_is_read_from_the_chosen_sheet_if_it_has_one() {
+    let mut tab = Tab::file(Kind::Survey, "a.xlsx", workbook(&[("All", airline(90)), ("North", airline(60))]));
+    tab.edit(Command::Relocate(Location { sheet: Some("North".into()), header_row: None }));
+    next_wave(&mut tab, workbook(&[("All", airline(95)), ("North", airline(65))]));
+    assert!(tab.desk().data.summary.starts_with("65 "));
+    next_wave(&mut tab, workbook(&[("May", airline(70))]));
+    assert!(tab.desk().data.summary.starts_with("70 ") && tab.desk().data.cautions()[0].contains("no sheet"));
 }

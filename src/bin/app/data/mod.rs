@@ -55,14 +55,22 @@ fn opening(data: &Data) -> AnyView {
         1 => format!("{file} needs one answer before it gives results."),
         count => format!("{file} needs {count} answers before it gives results."),
     };
-    let (basis, action) = if data.refusal.is_none() {
+    let discard = || button("", "Discard this file", move || app.send(Event::DiscardDraft));
+    let is_draft = app.state(|lab| lab.draft.is_some());
+    let (basis, action) = if data.refusal.is_none() && is_draft {
+        let basis = format!(
+            "You have changed the analysis of {} since you opened this file. Choose Save project first, to keep those changes.",
+            in_use.unwrap_or_default()
+        );
+        (basis, (button("primary", "Use this file instead", move || app.send(Event::UseDraft)), discard()).into_any())
+    } else if data.refusal.is_none() {
         let basis = "Check how the file was read. Every change applies at once, and can be undone.";
         (basis.into(), button("primary", "See the results", move || app.send(Event::Go(results()))))
-    } else if app.state(|lab| lab.draft.is_some()) {
+    } else if is_draft {
         let basis = in_use.map_or("Settle it below, or mend the file and open it again.".into(), |other| {
             format!("The analysis of {other} is as you left it.")
         });
-        (basis, button("", "Discard this file", move || app.send(Event::DiscardDraft)))
+        (basis, discard())
     } else {
         let basis = "There are no figures until this is settled. Your assumptions and initiatives are all kept.";
         (basis.into(), button("", "Undo the last change", move || app.send(Event::Undo)))

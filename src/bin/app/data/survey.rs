@@ -13,6 +13,7 @@ use customer_equity::internal::input::survey::{
 use customer_equity::internal::project::{Command, Mapping};
 use customer_equity::internal::report::Format;
 use customer_equity::internal::session::Reading;
+use customer_equity::problem::Result;
 use leptos::prelude::*;
 
 const ROLES: [(Option<Role>, &str); 12] = [
@@ -37,6 +38,18 @@ fn with<T: Default>(app: App, read: impl FnOnce(&SurveyReading) -> T) -> T {
         read(reading)
     } else {
         T::default()
+    }
+}
+
+fn rename(app: App, renamed: impl FnOnce(&SurveyReading) -> Result<SurveyMapping>) {
+    // The project's mapping has the edits that the reading has yet to take in.
+    let Some(Mapping::Survey(mapping)) = app.data_project.get().map(|own| own.dataset().mapping.clone()) else {
+        return;
+    };
+    match with(app, |reading| Some(renamed(&SurveyReading { mapping, ..reading.clone() }))) {
+        Some(Ok(mapping)) => app.edit(Command::Map(Box::new(Mapping::Survey(mapping)))),
+        Some(Err(refusal)) => app.refuse(refusal),
+        None => {}
     }
 }
 
@@ -252,7 +265,11 @@ fn question(question: Memo<Option<Question>>) -> AnyView {
         text(
             name_label.clone(),
             move || entry().map(|entry| entry.driver_name().into()).unwrap_or_default(),
-            move |name| change(&|entry| entry.driver = Some(name.clone()).filter(|name| !name.is_empty())),
+            move |name| {
+                if let Some(own) = question.get() {
+                    rename(app, |reading| reading.with_driver_renamed(&own, &name));
+                }
+            },
         )
     };
     let periods = move || {
@@ -325,7 +342,8 @@ fn details(question: Memo<Option<Question>>) -> AnyView {
     let value = move |label: String| {
         let (shown, name) = (if label.is_empty() { "(empty)".into() } else { label.clone() }, label.clone());
         let value = move || labels.read().iter().find(|(other, _)| *other == name)?.1;
-        Number::new(shown, Format::Number, -1e15..=1e15)
+        let is_rating = question.read_untracked().as_ref().and_then(|own| own.role).is_some_and(Role::has_driver);
+        Number::new(shown, Format::Number, if is_rating { -1e15 } else { 0.0 }..=1e15)
             .or_say("no answer")
             .on_change_only()
             .view(value, move |value| change(vec![(label.clone(), value)]))
@@ -398,21 +416,22 @@ fn brands() -> AnyView {
     let brands = memo(move || with(app, SurveyReading::brands));
     let name = move |index: usize| {
         let old = move || brands.read().get(index).cloned().unwrap_or_default();
-        text(format!("Brand {}", index + 1), old, move |new| {
-            if !new.is_empty() {
-                edit(app, |mapping| with(app, |reading| reading.rename_brand(mapping, &old(), &new)))
-            }
-        })
+        text(format!("Brand {}", index + 1), old, move |new| rename(app, |own| own.with_brand_renamed(&old(), &new)))
     };
     let answer = move |text: String| {
-        let name = text.clone();
+        let (name, own) = (text.clone(), text.clone());
         let options = move || {
-            named("No answer", brands.get().into_iter().filter(|brand| brand != "Other").chain(["Other".into()]))
+            let mut brands: Vec<String> = brands.get().into_iter().filter(|brand| brand != "Other").collect();
+            // Its own name takes it out of a merger.
+            if brands.iter().chain([&"Other".into()]).all(|brand| brand.to_lowercase() != own.to_lowercase()) {
+                brands.push(own.clone());
+            }
+            named("No answer", brands.into_iter().chain(["Other".into()]))
         };
         let chosen =
             move || with(app, |reading| reading.brand_answers.iter().find(|answer| answer.text == name)?.brand.clone());
         choice(format!("\"{text}\" counts as"), options, chosen, move |brand| {
-            edit(app, |mapping| drop(mapping.brands.insert(text.clone(), brand)))
+            rename(app, |reading| Ok(reading.with_answer_counted_as(&text, brand)))
         })
     };
     let answers = move || {

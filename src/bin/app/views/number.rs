@@ -83,6 +83,7 @@ impl Number {
         let read = move |text: &str| match format.read(text) {
             _ if text.trim().is_empty() => Ok(None),
             Some(number) if (low..=high).contains(&number) => Ok(Some(number)),
+            _ if low < -1e10 => Err("Enter a number, such as 2.5 or 1,200.".into()),
             _ if high > 1e10 => Err(format!("Enter a number from {} up, such as 2,500 or 1.2m.", format.editable(low))),
             _ if low > 0.0 && low < 1e-6 => Err(format!("Enter a number above 0, up to {}.", format.editable(high))),
             _ => Err(format!("Enter a number from {} to {}.", format.editable(low), format.editable(high))),
@@ -121,9 +122,9 @@ impl Number {
                 }
             }
         };
-        // The message is about a text, and goes once the value or the user has moved on.
-        let screen = crate::app::app().screen;
-        Effect::watch(move || (value.get(), screen.get()), move |_, _, _| unread.set(None), false);
+        // The message is about a text, and goes once the user has moved on.
+        let app = crate::app::app();
+        Effect::watch(move || (app.data_project.track(), app.screen.track()), move |_, _, _| unread.set(None), false);
         let fault = memo(move || unread.get().or_else(|| wire.refusal()));
         let is_standing_in = move || is_placeholder && value.get().is_none();
         view! {
