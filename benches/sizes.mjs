@@ -20,7 +20,6 @@ ${table([
   ["The whole site, gzipped", megabytes(gzipped("dist", /^(?!customer-equity)/)), "3 MB"],
   ["The JavaScript package, gzipped", megabytes(gzipped("pkg", /\.(js|wasm)$/)), ""],
 ])}
-
 A first result is over its limit: the engine holds both analyses, the readers of raw exports, the tables of old text
 encodings and the project file. The workers are built for size, since at \`opt-level\` 2 or 3 the site and the single
 file would be over theirs too.`);

@@ -1,6 +1,6 @@
 // Starts a worker's program with the compiled module that the page sends first, and hands it each request after that.
 
-/** @typedef {{ request: Uint8Array, attachment?: Uint8Array }} Envelope */
+/** @typedef {{ request: Uint8Array, attachment?: Uint8Array[] }} Envelope */
 
 /** @param {MessageEvent<WebAssembly.Module | Envelope>} event */
 onmessage = ({ data }) => {

@@ -1,7 +1,7 @@
 /** The glue that wasm-bindgen writes for each program in `src/bin/workers`. */
 declare const wasm_bindgen: {
   initSync(source: { module: WebAssembly.Module }): unknown;
-  handle(request: Uint8Array, attachment?: Uint8Array): void;
+  handle(request: Uint8Array, attachment?: Uint8Array[]): void;
 };
 
 interface WorkerGlobalScope {

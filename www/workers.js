@@ -41,14 +41,25 @@
 
   /**
    * A file on disk cannot be read once it has changed, so it is copied when it is first used.
-   * @type {WeakMap<Blob, Promise<Blob>>}
+   * @type {WeakMap<Blob, Blob>}
    */
   const copies = new WeakMap();
 
+  /** Reading more than this at once would stall the page. */
+  const PIECE_BYTES = 8e6;
+
   /** @param {Blob} blob */
-  const bytesOf = async (blob) => {
-    if (blob instanceof File && !copies.has(blob)) copies.set(blob, new Response(blob.stream()).blob());
-    return new Uint8Array(await (await (copies.get(blob) ?? blob)).arrayBuffer());
+  const piecesOf = async (blob) => {
+    const source = copies.get(blob) ?? blob;
+    const pieces = [];
+    const copied = [];
+    for (let start = 0; start < source.size; start += PIECE_BYTES) {
+      const piece = await source.slice(start, start + PIECE_BYTES).arrayBuffer();
+      pieces.push(new Uint8Array(piece));
+      if (source instanceof File) copied.push(new Blob([piece]));
+    }
+    if (source instanceof File) copies.set(blob, new Blob(copied));
+    return pieces;
   };
 
   window.startWorker = (id, name, onReply, onDeath) => {
@@ -65,10 +76,10 @@
   window.sendToWorker = (id, request, file) => {
     const own = running.get(id);
     if (!own) return;
-    const reading = file && bytesOf(file).catch(() => undefined);
+    const reading = file && piecesOf(file).catch(() => undefined);
     own.sending = own.sending.then(async () => {
       const attachment = await reading;
-      own.worker.postMessage({ request, attachment }, attachment ? [attachment.buffer] : []);
+      own.worker.postMessage({ request, attachment }, attachment?.map((piece) => piece.buffer) ?? []);
     });
     own.sending = own.sending.catch(() => own.worker.dispatchEvent(new Event("error")));
   };

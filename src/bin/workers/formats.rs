@@ -10,7 +10,7 @@ fn main() {}
 
 /// Called by `www/worker-start.js` for each message from the page.
 #[wasm_bindgen]
-pub fn handle(request: Vec<u8>, attachment: Option<Uint8Array>) -> Result<(), JsError> {
+pub fn handle(request: Vec<u8>, attachment: Option<Vec<Uint8Array>>) -> Result<(), JsError> {
     let (request, attachment) = port::receive(request, attachment)?;
     port::post(formats::handle(request, attachment));
     Ok(())

@@ -12,12 +12,17 @@ extern "C" {
     fn post_reply(reply: Uint8Array, files: Array);
 }
 
-pub fn receive(request: Vec<u8>, attachment: Option<Uint8Array>) -> Result<(Request, Option<Vec<u8>>), JsError> {
+pub fn receive(request: Vec<u8>, attachment: Option<Vec<Uint8Array>>) -> Result<(Request, Option<Vec<u8>>), JsError> {
     let request = Packed(request).open().ok_or_else(|| JsError::new("the request cannot be read"))?;
-    let attachment = attachment.map(|array| {
-        let bytes = array.to_vec();
-        // Frees the browser's copy at once, where it can, so that a large file is not in memory twice.
-        array.buffer().transfer_with_length(0).ok();
+    let attachment = attachment.map(|pieces| {
+        let (mut bytes, mut start) = (vec![0; pieces.iter().map(|piece| piece.length() as usize).sum()], 0);
+        for piece in pieces {
+            let end = start + piece.length() as usize;
+            piece.copy_to(&mut bytes[start..end]);
+            start = end;
+            // Frees the browser's copy at once, where it can, so that a large file is not in memory twice.
+            piece.buffer().transfer_with_length(0).ok();
+        }
         bytes
     });
     Ok((request, attachment))

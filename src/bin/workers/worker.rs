@@ -18,7 +18,7 @@ fn main() {}
 
 /// Called by `www/worker-start.js` for each message from the page.
 #[wasm_bindgen]
-pub fn handle(request: Vec<u8>, attachment: Option<Uint8Array>) -> Result<(), JsError> {
+pub fn handle(request: Vec<u8>, attachment: Option<Vec<Uint8Array>>) -> Result<(), JsError> {
     let (request, attachment) = port::receive(request, attachment)?;
     let (mut batch, mut sent_at) = (Vec::new(), js_sys::Date::now());
     let mut tell = |reply| match reply {

@@ -59,7 +59,7 @@ fn opening(data: &Data) -> AnyView {
     let is_draft = app.state(|lab| lab.draft.is_some());
     let (basis, action) = if data.refusal.is_none() && is_draft {
         let basis = format!(
-            "You have changed the analysis of {} since you opened this file. Choose Save project first, to keep those changes.",
+            "You have changed the analysis of {} since you opened this file. To keep those changes, first save it from one of the other sections.",
             in_use.unwrap_or_default()
         );
         (basis, (button("primary", "Use this file instead", move || app.send(Event::UseDraft)), discard()).into_any())
