@@ -31,8 +31,9 @@ fn answer(request: Request, attachment: Option<Vec<u8>>) -> Result<Parcel> {
 
 /// The next wave may lack the sheet that was chosen in the last.
 fn table(source: Source, location: &Location) -> Result<Table> {
-    source.table(location).or_else(|refusal| match (source.table(&Location::default()), &location.sheet) {
-        (Ok(mut table), Some(wanted)) if !table.sheets.contains(wanted) => {
+    let Some(wanted) = &location.sheet else { return source.table(location) };
+    source.table(location).or_else(|refusal| match source.table(&Location::default()) {
+        Ok(mut table) if !table.sheets.contains(wanted) => {
             table.cautions.push(format!("This file has no sheet {}, so another is read.", quoted(wanted)));
             Ok(table)
         }

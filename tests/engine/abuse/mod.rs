@@ -25,7 +25,7 @@ pub fn each_seed(count: u32, case: impl Fn(u32)) {
     assert_eq!((0..count).filter(fails).collect::<Vec<_>>(), [0; 0], "the seeds that fail");
 }
 
-fn one_of<T: Clone>(dice: &mut Dice, options: &[T]) -> T {
+pub fn one_of<T: Clone>(dice: &mut Dice, options: &[T]) -> T {
     options[dice.below(options.len())].clone()
 }
 

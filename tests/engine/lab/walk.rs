@@ -2,16 +2,13 @@
 //! `WALKS` sets how many there are.
 
 use super::*;
+use crate::abuse::one_of;
 use crate::support::*;
 use customer_equity::internal::input::panel::PanelRole;
 use customer_equity::internal::lab::{Control, Event, Keeping, Screen};
 use customer_equity::internal::session::Export;
 use customer_equity::internal::stats::random::Dice;
 use customer_equity::panel::{TimingModel, View};
-
-fn pick<T: Clone>(dice: &mut Dice, options: &[T]) -> T {
-    options[dice.below(options.len())].clone()
-}
 
 fn data(kind: Kind, wave: usize) -> String {
     match kind {
@@ -23,26 +20,28 @@ fn data(kind: Kind, wave: usize) -> String {
 fn command(tab: &mut Tab, dice: &mut Dice) -> Command {
     let project = tab.project().clone();
     let brands: Vec<(&str, BrandId)> = project.brands.ids().into_iter().collect();
-    let (is_on, (name, brand)) = (dice.below(2) == 0, pick(dice, &brands));
+    let (is_on, (name, brand)) = (dice.below(2) == 0, one_of(dice, &brands));
     let scenario = project.scenarios.last().map_or(ScenarioId(0), |scenario| scenario.id);
     match dice.below(16) {
-        0 => set(Setting::Margin, pick(dice, &[0.1, 0.3, 9.0])),
-        1 => set(pick(dice, &[Setting::DiscountRate, Setting::HorizonYears]), pick(dice, &[0.05, 0.5, -3.0])),
+        0 => set(Setting::Margin, one_of(dice, &[0.1, 0.3, 9.0])),
+        1 => set(one_of(dice, &[Setting::DiscountRate, Setting::HorizonYears]), one_of(dice, &[0.05, 0.5, -3.0])),
         2 => Command::Set { setting: Setting::Margin, brand: Some(brand), value: Some(0.25).filter(|_| is_on) },
         3 => Command::Differ(Setting::Margin, is_on),
         4 => Command::Focus(brand),
         5 => Command::Choose(Choice::PaperSettings(is_on)),
-        6 => pick(dice, &[Command::KeepScenario, Command::UseScenario(scenario), Command::RemoveScenario(scenario)]),
+        6 => one_of(dice, &[Command::KeepScenario, Command::UseScenario(scenario), Command::RemoveScenario(scenario)]),
         7 => Command::NextWave(tab.upload("a.csv", data(project.kind(), dice.below(3)))),
         _ if project.kind() == Kind::Survey => survey_command(tab, dice, name),
-        8 => set(pick(dice, &[Setting::WarmUpPeriods, Setting::CalibrationPeriods]), pick(dice, &[12.0, 20.0, 99.0])),
+        8 => {
+            set(one_of(dice, &[Setting::WarmUpPeriods, Setting::CalibrationPeriods]), one_of(dice, &[12.0, 20.0, 99.0]))
+        }
         9 => Command::Choose(Choice::View(if is_on { View::Restated } else { View::AsKnownThen })),
-        10 => Command::Choose(Choice::TimingModel(pick(dice, &[TimingModel::BgBb, TimingModel::BgNbd]))),
+        10 => Command::Choose(Choice::TimingModel(one_of(dice, &[TimingModel::BgBb, TimingModel::BgNbd]))),
         11 => Command::Choose(Choice::Brands(vec![brand])),
         12 => Command::Choose(Choice::WholeMarket(is_on)),
-        13 => set(Setting::MarketingCost, pick(dice, &[0.0, 5.0, 500.0])),
+        13 => set(Setting::MarketingCost, one_of(dice, &[0.0, 5.0, 500.0])),
         _ => {
-            let (column, role) = pick(dice, &[("feature", PanelRole::Feature), ("spend", PanelRole::Spend)]);
+            let (column, role) = one_of(dice, &[("feature", PanelRole::Feature), ("spend", PanelRole::Spend)]);
             Command::PanelRole { column: column.into(), role: if is_on { role } else { PanelRole::Unused } }
         }
     }
@@ -50,19 +49,19 @@ fn command(tab: &mut Tab, dice: &mut Dice) -> Command {
 
 fn survey_command(tab: &Tab, dice: &mut Dice, brand: &str) -> Command {
     let drivers: Vec<(&str, DriverId)> = tab.project().drivers.ids().into_iter().collect();
-    let (name, driver) = pick(dice, &drivers);
+    let (name, driver) = one_of(dice, &drivers);
     let initiatives = &tab.project().assumptions.initiatives;
     let initiative = initiatives.get(dice.below(3)).map_or(InitiativeId(0), |own| own.id);
     match dice.below(8) {
         0 => Command::AddInitiative { cost: 500.0, shift: Some(Shift::new(driver, 0.1)) },
-        1 | 2 => shift(initiative, driver, pick(dice, &[-0.2, 0.0, 0.3, 9.0])),
+        1 | 2 => shift(initiative, driver, one_of(dice, &[-0.2, 0.0, 0.3, 9.0])),
         3 => Command::RemoveInitiative(initiative),
-        4 => tab.renaming_brand(brand, pick(dice, &["Zenith", "Apex", "Lumen"])),
-        5 => tab.renaming_driver(name, pick(dice, &["Seats", "Smiles"])),
+        4 => tab.renaming_brand(brand, one_of(dice, &["Zenith", "Apex", "Lumen"])),
+        5 => tab.renaming_driver(name, one_of(dice, &["Seats", "Smiles"])),
         _ => {
-            let column = pick(dice, &["Fair prices [Kestrel]", "Cabin comfort [Kestrel]"]);
+            let column = one_of(dice, &["Fair prices [Kestrel]", "Cabin comfort [Kestrel]"]);
             let is_there = tab.project().dataset().columns.iter().any(|own| own == column);
-            let role = pick(dice, &[None, Some(SurveyRole::Rating)]);
+            let role = one_of(dice, &[None, Some(SurveyRole::Rating)]);
             if is_there { tab.giving_role(column, role) } else { Command::KeepScenario }
         }
     }
@@ -80,7 +79,7 @@ fn act(tab: &mut Tab, dice: &mut Dice) {
         15 => Event::Cancel,
         16 => Event::PauseJobs,
         17 => Event::ResumeJobs,
-        18 | 19 => Event::Go(Screen::Analysis(pick(dice, tab.project().kind().topics()))),
+        18 | 19 => Event::Go(Screen::Analysis(one_of(dice, tab.project().kind().topics()))),
         20 => Event::Export(Export::Project),
         21 => Event::Keep(dice.below(4) > 0),
         22 => {
@@ -90,12 +89,12 @@ fn act(tab: &mut Tab, dice: &mut Dice) {
         _ => {
             let workers: Vec<_> = tab.workers.keys().copied().collect();
             if !workers.is_empty() {
-                tab.kill(pick(dice, &workers));
+                tab.kill(one_of(dice, &workers));
             }
             return;
         }
     };
-    tab.send_after(pick(dice, &[10.0, 2_000.0]), event);
+    tab.send_after(one_of(dice, &[10.0, 2_000.0]), event);
 }
 
 /// Names the first line that differs, since a page has thousands.
@@ -111,14 +110,14 @@ fn walk(seed: u32) {
     tab.open(kind, "a.csv", data(kind, 0));
     for _ in 0..60 {
         act(&mut tab, &mut dice);
-        for _ in 0..pick(&mut dice, &[0, 1, 4, 25]) {
+        for _ in 0..one_of(&mut dice, &[0, 1, 4, 25]) {
             let busy: Vec<_> = tab.workers.iter().filter(|(_, worker)| worker.is_busy()).map(|(&id, _)| id).collect();
             if dice.below(2) == 0
                 && let Some(answer) = tab.answers.pop_front()
             {
                 tab.send(answer);
             } else if !busy.is_empty() {
-                tab.step(pick(&mut dice, &busy));
+                tab.step(one_of(&mut dice, &busy));
             }
         }
     }
