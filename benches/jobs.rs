@@ -29,7 +29,9 @@ impl Job {
         let panel = input::panel::read(&table(purchases), None, &Default::default()).1.unwrap();
         let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model, Basis::Quantity);
         let snapshot = buyers.ledger().replay(None).until(buyers.clock.last_tick()).clone();
-        Self(Box::new(move || vec![Fitter::new(model, &buyers.clock).fit(&snapshot).unwrap().log_likelihood]))
+        Self(Box::new(move || {
+            vec![Fitter::new(model, buyers.clock.ticks_per_period()).fit(&snapshot.histories).unwrap().log_likelihood]
+        }))
     }
 
     pub fn spend(summary: &[u8]) -> Self {

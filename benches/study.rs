@@ -65,8 +65,9 @@ fn published() {
         let panel = customer_equity::internal::input::panel::read(&table, None, &Default::default()).1.unwrap();
         let buyers = Buyers::new(&panel.brands[0], &panel.calendar, model, Basis::Quantity);
         let ledger = buyers.ledger();
-        let fit =
-            Fitter::new(model, &buyers.clock).fit(ledger.replay(None).until(buyers.clock.ends[periods - 1])).unwrap();
+        let fit = Fitter::new(model, buyers.clock.ticks_per_period())
+            .fit(&ledger.replay(None).until(buyers.clock.ends[periods - 1]).histories)
+            .unwrap();
         let names = model.parameter_names().iter().copied().chain(["log-likelihood"]);
         let values = fit.parameters().into_iter().flatten().chain([fit.log_likelihood]);
         for ((name, ours), printed) in names.zip(values).zip(printed) {

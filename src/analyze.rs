@@ -48,6 +48,11 @@ pub fn analyze_panel(
     analyze(read, settings, report::panel::cautions)
 }
 
+/// A file of earlier sales, month by month, as a panel's `season`. Growth from year to year is taken out.
+pub fn read_season(file: Source) -> Result<[f64; 12]> {
+    crate::input::panel::season::read(&file.table(&Default::default())?)
+}
+
 fn analyze<A: Analysis>(
     (reading, analysis): (Reading<A::Mapping>, Result<A>),
     settings: &A::Settings,

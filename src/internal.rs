@@ -23,7 +23,7 @@ pub mod js {
 }
 
 pub mod panel {
-    expose!(crate::panel: analysis, brand, customers, household_model, ledger, promotion, quantity, settings, timing);
+    expose!(crate::panel: analysis, brand, customers, forecast, household_model, ledger, promotion, quantity, settings, timing);
 }
 
 pub mod survey {

@@ -12,7 +12,7 @@ const TYPES: &str = r#"
 export interface DataFile { name: string; bytes: Uint8Array | ArrayBuffer }
 /** How the file was read: the mapping can be given again for the next wave. */
 export interface Reading<Mapping> { mapping: Mapping; notes: string[]; cautions: string[] }
-/** What both functions throw for a bad file or setting. */
+/** What each function throws for a bad file or setting. */
 export interface RefusalError extends Error { problems: Problem[] }
 "#;
 
@@ -36,6 +36,12 @@ pub fn analyze_panel(
         let marketing = marketing.as_ref().map(File::new).transpose()?;
         crate::analyze_panel(File::new(&file)?.source(), marketing.as_ref().map(File::source), &decode(settings)?)
     })())
+}
+
+/// A file of earlier sales, month by month, as a panel's `season`.
+#[wasm_bindgen(js_name = readSeason, unchecked_return_type = "NonNullable<PanelSettings[\"season\"]>")]
+pub fn read_season(#[wasm_bindgen(unchecked_param_type = "DataFile")] file: JsValue) -> Result<JsValue, JsValue> {
+    answer(File::new(&file).and_then(|file| crate::read_season(file.source())))
 }
 
 struct File {

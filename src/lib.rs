@@ -27,5 +27,5 @@ mod session;
 mod simulate;
 mod stats;
 
-pub use analyze::{Analyzed, analyze_panel, analyze_survey};
+pub use analyze::{Analyzed, analyze_panel, analyze_survey, read_season};
 pub use input::Source;

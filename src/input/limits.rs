@@ -25,6 +25,7 @@ pub const PERIODS: Limit =
     Limit { most: 4_000, of: "periods", hint: "check for a mistyped date, or choose longer periods" };
 pub const PANEL_BRANDS: Limit =
     Limit { most: 5_000, of: "brands", hint: "check that the brand column holds brands, not products" };
+pub const TRAITS: Limit = Limit { most: 3, of: "traits of the customer", hint: "keep those that you would act on" };
 
 impl Limit {
     pub fn check(&self, count: usize) -> Result<()> {

@@ -2,6 +2,21 @@
 
 use icu_normalizer::DecomposingNormalizerBorrowed;
 
+pub const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
 /// Lower case without accents, with each run of other marks as one space: `"Last_Brand (é)"` is `"last brand e"`.
 pub fn plain(text: &str) -> String {
     let mut out = String::with_capacity(text.len());

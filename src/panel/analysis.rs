@@ -1,11 +1,11 @@
 //! A panel and its fitted models, which answer a change of assumptions without fitting again.
 
-use super::brand::Specification;
-use super::brand_fit::BrandFit;
 use super::description::{CATEGORY, Description, describe};
+use super::fits::Fits;
 use super::merge::merged;
 use super::promotion::PromotionSettings;
-use super::timing::Unfit;
+use super::trend::{Comparison, Growth};
+use super::valuation::Valuation;
 use super::{Assumptions, Moment, PanelBrand, PanelResult, PanelSettings, Unfitted, View, settings};
 use crate::analysis::{Analysis, Tables};
 use crate::assumptions::Extra;
@@ -15,11 +15,13 @@ use crate::jobs::{Jobs, Stamped};
 use crate::memo::Memo;
 use crate::problem::{Result, quoted, refuse};
 use crate::stats::shares;
+use std::collections::BTreeMap;
 
 pub struct PanelAnalysis {
     pub panel: Stamped<Panel>,
     pub(super) fits: Fits,
     description: Memo<Vec<String>, Vec<Description>>,
+    pub(super) growths: BTreeMap<(usize, Comparison), Option<Growth>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,17 +36,13 @@ pub enum PanelQuery {
     Thirds,
     /// Every household.
     Households,
-    /// The error of the model in use on periods that it has not seen.
-    Holdout,
-    /// The same for every model.
+    /// The forecast by month, its backtests, and the interval on the headline.
+    Record,
+    /// Each of the papers' models on periods that it has not seen.
     Trials,
     Promotions(PromotionSettings),
     HouseholdModel(PromotionSettings),
 }
-
-/// The fits in use.
-#[derive(Default)]
-pub(super) struct Fits(Vec<(Specification, Result<BrandFit, Unfit>)>);
 
 impl Analysis for PanelAnalysis {
     type Mapping = PanelMapping;
@@ -54,7 +52,12 @@ impl Analysis for PanelAnalysis {
 
     fn read(tables: Tables, mapping: &PanelMapping) -> (PanelReading, Result<Self>) {
         let (reading, panel) = input::panel::read(tables.data, tables.marketing, mapping);
-        let analysis = |panel| Self { panel: Stamped::new(panel), fits: Fits::default(), description: Memo::default() };
+        let analysis = |panel| Self {
+            panel: Stamped::new(panel),
+            fits: Fits::default(),
+            description: Memo::default(),
+            growths: BTreeMap::new(),
+        };
         (reading, panel.map(analysis))
     }
 
@@ -62,15 +65,11 @@ impl Analysis for PanelAnalysis {
         let (panel, assumptions) = (&self.panel, Assumptions::new(settings, &self.panel)?);
         let rank_of = |name: &String| panel.brands.iter().position(|brand| brand.name == *name).unwrap_or(0);
         let ranks: Vec<usize> = assumptions.brands.iter().map(rank_of).collect();
-        // A fit holds a brand's whole ledger, so those that are no longer wanted go.
-        self.fits.0.retain(|(own, _)| {
-            let wanted = [assumptions.specification(own.rank), assumptions.by_quantity(panel).specification(own.rank)];
-            ranks.contains(&own.rank) && wanted.contains(own)
-        });
+        self.fits.keep_only(panel, &assumptions, &ranks);
         let (mut brands, mut unfitted) = (Vec::new(), Vec::new());
         for (index, &rank) in ranks.iter().enumerate() {
-            match self.fits.get(panel, assumptions.specification(rank)) {
-                Ok(fit) => brands.push(fit.result(&assumptions, index, &panel.calendar.labels)),
+            match self.fits.get(panel, &assumptions, rank) {
+                Ok(fit) => brands.push(Valuation { fit, assumptions: &assumptions, index }.result(panel, rank)),
                 Err(unfit) => {
                     unfitted.push(Unfitted { name: assumptions.brands[index].clone(), reason: unfit.to_string() })
                 }
@@ -104,13 +103,17 @@ impl Analysis for PanelAnalysis {
         if settings.view() == View::AsKnownThen {
             queries.push(PanelQuery::Refits);
         }
+        let compares = Extra::enabled(&settings.compare_models).is_some();
+        if settings.backtests == Some(true) || settings.intervals == Some(true) || compares {
+            queries.push(PanelQuery::Record);
+        }
         if settings.intervals == Some(true) {
             queries.push(PanelQuery::Intervals);
         }
         if settings.customers == Some(true) {
             queries.extend([PanelQuery::Thirds, PanelQuery::Households]);
         }
-        if Extra::enabled(&settings.compare_models).is_some() {
+        if compares {
             queries.push(PanelQuery::Trials);
         }
         queries.extend(promotion.clone().map(PanelQuery::Promotions));
@@ -131,7 +134,7 @@ impl Analysis for PanelAnalysis {
                     brand.customers = self.customer_list(&result.assumptions, brand)?.all(Default::default(), false);
                 }
             }
-            PanelQuery::Holdout => self.add_holdout_errors(result, jobs),
+            PanelQuery::Record => self.add_records(result, jobs)?,
             PanelQuery::Trials => self.add_trials(result, jobs),
             PanelQuery::Promotions(own) => {
                 self.add_promotions(result, &settings::promotion(own, &self.panel)?, jobs)?
@@ -148,9 +151,12 @@ impl PanelAnalysis {
     fn add_refits(&mut self, result: &mut PanelResult, jobs: &mut Jobs) -> Result<()> {
         let assumptions = &result.assumptions;
         for brand in &mut result.brands {
-            let fit = self.fits.of(&self.panel, assumptions, brand)?;
-            let series = fit.as_known_then(&self.panel, assumptions, jobs);
-            fit.add_refits(&series, assumptions, assumptions.place_of(brand), &mut brand.evolution);
+            let valuation = self.fits.valuation(&self.panel, assumptions, brand)?;
+            for (step, known) in valuation.fit.known_then(&self.panel, assumptions, jobs).into_iter().enumerate() {
+                if let Some(known) = known {
+                    valuation.know_then(step, known, &mut brand.evolution[step]);
+                }
+            }
         }
         share_out_over_time(&mut result.brands);
         Ok(())
@@ -159,9 +165,11 @@ impl PanelAnalysis {
     fn add_thirds(&mut self, result: &mut PanelResult, jobs: &mut Jobs) -> Result<()> {
         let assumptions = &result.assumptions;
         for brand in &mut result.brands {
-            let fit = self.fits.of(&self.panel, assumptions, brand)?;
-            let series = fit.in_view(&self.panel, assumptions, jobs);
-            fit.add_thirds(series, assumptions, assumptions.place_of(brand), &mut brand.evolution);
+            let valuation = self.fits.valuation(&self.panel, assumptions, brand)?;
+            for (step, thirds) in valuation.fit.thirds(&self.panel, assumptions, jobs).into_iter().enumerate() {
+                let worth = valuation.worth(step);
+                brand.evolution[step].by_activity = thirds.map(|thirds| thirds.map(|demand| worth * demand));
+            }
         }
         Ok(())
     }
@@ -179,23 +187,6 @@ impl PanelAnalysis {
             rows
         };
         self.description.get(chosen.to_vec(), make).clone()
-    }
-}
-
-impl Fits {
-    fn get(&mut self, panel: &Panel, specification: Specification) -> Result<&mut BrandFit, Unfit> {
-        let place = self.0.iter().position(|(own, _)| *own == specification).unwrap_or(self.0.len());
-        if place == self.0.len() {
-            self.0.push((specification, BrandFit::new(panel, specification)));
-        }
-        self.0[place].1.as_mut().map_err(|unfit| *unfit)
-    }
-
-    /// The fit behind one of a result's brands.
-    pub fn of(&mut self, panel: &Panel, assumptions: &Assumptions, brand: &PanelBrand) -> Result<&mut BrandFit> {
-        self.get(panel, assumptions.specification(brand.rank)).or_else(|unfit| {
-            refuse(format!("{} cannot be valued: {unfit}", quoted(&brand.name)), "choose other brands or models")
-        })
     }
 }
 

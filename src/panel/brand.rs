@@ -73,6 +73,16 @@ pub struct Prospect {
     pub demand: f64,
 }
 
+impl Demand {
+    /// `start` is the last tick of the warm-up.
+    pub fn of(prospects: &[Prospect], start: u32) -> Self {
+        prospects.iter().fold(Self::default(), |sum, &Prospect { joined, demand, .. }| Self {
+            quantity: sum.quantity + demand,
+            known_at_start: sum.known_at_start + if joined <= start { demand } else { 0.0 },
+        })
+    }
+}
+
 impl Specification {
     pub fn buyers(self, panel: &Panel) -> Buyers {
         Buyers::new(&panel.brands[self.rank], &panel.calendar, self.timing, self.basis)
@@ -100,7 +110,7 @@ impl Models {
         weights: Option<&[f64]>,
     ) -> Result<Self, Unfit> {
         Ok(Self {
-            timing: fitter.fit(snapshot)?,
+            timing: fitter.fit(&snapshot.histories)?,
             quantity: quantity.fit(snapshot, || spenders(ledger, snapshot.tick, weights))?,
         })
     }
@@ -184,12 +194,7 @@ impl Series {
     }
 
     pub fn demand(&self, ledger: &Ledger, weights: Option<&[f64]>) -> Vec<Option<Demand>> {
-        self.map(ledger, weights, |prospects| {
-            prospects.iter().fold(Demand::default(), |sum, &Prospect { joined, demand, .. }| Demand {
-                quantity: sum.quantity + demand,
-                known_at_start: sum.known_at_start + if joined <= self.ends[0] { demand } else { 0.0 },
-            })
-        })
+        self.map(ledger, weights, |prospects| Demand::of(prospects, self.ends[0]))
     }
 
     /// The same periods, all under `models`.

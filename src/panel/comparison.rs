@@ -114,7 +114,7 @@ impl Split {
     fn try_timing(&self, model: TimingModel, calibration_periods: usize) -> Result<ModelTrial, Unfit> {
         let mut replay = self.ledger.replay(None);
         let snapshot = replay.until(self.tick);
-        let timing = Fitter::new(model, &self.buyers.clock).fit(snapshot)?;
+        let timing = Fitter::new(model, self.buyers.clock.ticks_per_period()).fit(&snapshot.histories)?;
         let holdout = &self.buyers.clock.ends[calibration_periods..];
         let mut forecast = timing.forecast(self.tick, Window::undiscounted(holdout.len()));
         let trial = self.by_group(|then, now| {

@@ -1,8 +1,9 @@
 //! A brand's households by name: sorted, searched, and one at a time.
 
 use super::analysis::PanelAnalysis;
-use super::brand_fit::Unit;
 use super::customers::{Customer, CustomerOrder, Customers, Row};
+use super::quantity::Basis;
+use super::valuation::Unit;
 use super::{Assumptions, PanelBrand};
 use crate::input::Panel;
 use crate::problem::Result;
@@ -13,12 +14,11 @@ pub struct CustomerList<'a> {
     panel: &'a Panel,
     customers: &'a Customers,
     rank: usize,
-    ticks_per_period: f64,
     /// The margin on one unit of demand.
     worth: f64,
     unit: Unit,
-    basis: super::quantity::Basis,
-    quantity: super::quantity::Quantity,
+    basis: Basis,
+    next_years_prices: f64,
 }
 
 /// The regular customers who have gone quiet.
@@ -33,26 +33,23 @@ pub struct HouseholdStory {
     pub customer: Customer,
     /// What it spent or bought in every period of the panel, on the basis in use.
     pub quantities: Vec<f64>,
-    /// The weight of its own mean in PQ, and everyone's mean.
-    pub reliability: f64,
-    pub overall_mean: f64,
 }
 
 impl PanelAnalysis {
-    pub fn customer_list(&mut self, assumptions: &Assumptions, brand: &PanelBrand) -> Result<CustomerList<'_>> {
-        let (fit, last) = (self.fits.of(&self.panel, assumptions, brand)?, self.panel.calendar.periods() - 1);
-        let worth = fit.worth(assumptions, assumptions.place_of(brand), last) / assumptions.projection();
-        let unit = fit.unit(assumptions, last);
-        let (rank, ticks_per_period, quantity) = (brand.rank, fit.buyers.clock.ticks_per_period(), fit.latest.quantity);
+    pub fn customer_list<'a>(
+        &'a mut self,
+        assumptions: &'a Assumptions,
+        brand: &PanelBrand,
+    ) -> Result<CustomerList<'a>> {
+        let valuation = self.fits.valuation(&self.panel, assumptions, brand)?;
         Ok(CustomerList {
             panel: &self.panel,
-            customers: fit.customers(assumptions.window()),
-            rank,
-            ticks_per_period,
-            worth,
-            unit,
+            rank: brand.rank,
+            worth: valuation.worth(valuation.last_step()) / assumptions.projection(),
+            unit: valuation.unit(valuation.last_step()),
             basis: assumptions.basis,
-            quantity,
+            next_years_prices: assumptions.next_years_prices(),
+            customers: valuation.fit.customers(assumptions),
         })
     }
 }
@@ -97,15 +94,14 @@ impl CustomerList<'_> {
     pub fn story(&self, household: &str) -> Option<HouseholdStory> {
         let row = self.customers.rows.iter().find(|row| self.name(row) == household)?;
         let mut quantities = vec![0.0; self.panel.calendar.periods()];
-        let own =
-            self.panel.brands[self.rank].purchases.iter().filter(|purchase| purchase.household == row.household.id);
-        own.for_each(|purchase| quantities[purchase.tick as usize] = self.basis.size(purchase));
-        Some(HouseholdStory {
-            customer: self.customer(row),
-            quantities,
-            reliability: self.quantity.reliability(row.household.purchases),
-            overall_mean: self.quantity.mean(),
-        })
+        let (brand, last) = (&self.panel.brands[self.rank], quantities.len() - 1);
+        let late = brand.late.iter().filter(|purchase| purchase.tick <= self.customers.tick).map(|own| (last, own));
+        for (period, purchase) in brand.purchases.iter().map(|own| (own.tick as usize, own)).chain(late) {
+            if purchase.household == row.household.id {
+                quantities[period] += self.basis.size(purchase);
+            }
+        }
+        Some(HouseholdStory { customer: self.customer(row), quantities })
     }
 
     fn name(&self, row: &Row) -> &str {
@@ -113,7 +109,7 @@ impl CustomerList<'_> {
     }
 
     fn customer(&self, row: &Row) -> Customer {
-        let since = |tick: u32| f64::from(self.customers.tick - tick) / self.ticks_per_period;
+        let since = |tick: u32| f64::from(self.customers.tick - tick) / self.customers.ticks_per_period;
         Customer {
             household: self.name(row).into(),
             serial: self.panel.households.serial(row.household.id),
@@ -127,6 +123,9 @@ impl CustomerList<'_> {
             det: row.outlook.purchases,
             pq: row.pq * self.unit.quantity,
             value: self.worth * row.demand(),
+            value_range: self.customers.range(row).map(|demand| self.worth * demand),
+            next_year_orders: row.next_year,
+            next_year_revenue: row.next_year * row.pq * self.unit.money * self.next_years_prices,
             value_at_risk: self.worth * row.demand_at_risk(),
         }
     }

@@ -1,7 +1,9 @@
 //! Who holds the equity: households by their chance of being active, and one by one.
 
-use super::brand::{Models, Series};
-use super::ledger::{Household, Ledger};
+use super::brand::Prospect;
+use super::fit::Forecaster;
+use super::ledger::Household;
+use super::spread::Spread;
 use super::timing::{Outlook, Window};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +15,7 @@ pub struct Customer {
     pub household: String,
     /// What stands for it in projects and reports.
     pub serial: String,
-    /// Periods with a purchase; days, for a continuous model on a dated file.
+    /// Days with a purchase; periods, under BG/BB or in a file without dates.
     pub purchases: u32,
     /// Periods since the first purchase, and since the latest.
     pub age: f64,
@@ -28,6 +30,11 @@ pub struct Customer {
     pub pq: f64,
     /// Future margin, discounted.
     pub value: f64,
+    /// What it will turn out to be worth lies here 9 times in 10, or more.
+    pub value_range: [f64; 2],
+    /// In the next year, not discounted.
+    pub next_year_orders: f64,
+    pub next_year_revenue: f64,
     /// What it would gain in value if it were sure to be active.
     pub value_at_risk: f64,
 }
@@ -38,10 +45,12 @@ pub enum CustomerOrder {
     Purchases,
     Silence,
     Pact,
-    Det,
-    Pq,
+    Orders,
+    Revenue,
     #[default]
     Value,
+    Low,
+    High,
     ValueAtRisk,
 }
 
@@ -49,58 +58,69 @@ pub enum CustomerOrder {
 pub struct Customers {
     pub rows: Vec<Row>,
     pub tick: u32,
+    pub ticks_per_period: f64,
+    /// As `Forecaster` has it.
+    pub scatter: f64,
+    /// The years in the window, discounted.
+    pub years: f64,
     /// `Σ PACT`.
     pub active: f64,
     /// Of one household.
     pub largest_demand: f64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Row {
     pub household: Household,
     pub outlook: Outlook,
     pub pq: f64,
+    /// Its purchases in the next year.
+    pub next_year: f64,
+    /// Where its payments are fixed, and so their spread is known.
+    pub spread: Option<Spread>,
 }
 
 /// Between these chances a household is slipping away: no longer safe, and not yet gone.
 pub const SLIPPING: std::ops::Range<f64> = 0.15..0.7;
 
-/// Demand from the third of households least likely to be active, the middle third and the top, in each period.
-pub fn thirds(series: &Series, ledger: &Ledger) -> Vec<Option<[f64; 3]>> {
-    series.map(ledger, None, |ranked| {
-        ranked.sort_unstable_by(|a, b| a.active.total_cmp(&b.active));
-        let (third, mut passed, mut thirds) =
-            (ranked.iter().map(|own| own.households).sum::<f64>() / 3.0, 0.0, [0.0; 3]);
-        // Households that tie across a boundary are shared out evenly.
-        for tied in ranked.chunk_by(|a, b| b.active - a.active < 1e-12) {
-            let (households, demand) =
-                tied.iter().fold((0.0, 0.0), |sums, own| (sums.0 + own.households, sums.1 + own.demand));
-            for (sum, index) in thirds.iter_mut().zip([0.0, 1.0, 2.0]) {
-                *sum += demand
-                    * ((passed + households).min((index + 1.0) * third) - passed.max(index * third)).max(0.0)
-                    / households;
-            }
-            passed += households;
+/// Demand from the third of households least likely to be active, the middle third and the top.
+pub fn thirds(ranked: &mut [Prospect]) -> [f64; 3] {
+    ranked.sort_unstable_by(|a, b| a.active.total_cmp(&b.active));
+    let (third, mut passed, mut thirds) = (ranked.iter().map(|own| own.households).sum::<f64>() / 3.0, 0.0, [0.0; 3]);
+    // Households that tie across a boundary are shared out evenly.
+    for tied in ranked.chunk_by(|a, b| b.active - a.active < 1e-12) {
+        let (households, demand) =
+            tied.iter().fold((0.0, 0.0), |sums, own| (sums.0 + own.households, sums.1 + own.demand));
+        for (sum, index) in thirds.iter_mut().zip([0.0, 1.0, 2.0]) {
+            *sum += demand * ((passed + households).min((index + 1.0) * third) - passed.max(index * third)).max(0.0)
+                / households;
         }
-        thirds
-    })
+        passed += households;
+    }
+    thirds
 }
 
 impl Customers {
-    pub fn new(ledger: &Ledger, models: &Models, tick: u32, window: Window) -> Self {
-        let mut forecast = models.timing.forecast(tick, window);
-        let row = |household: &Household| Row {
-            household: *household,
-            outlook: forecast.of(&household.history(tick)),
-            pq: models.quantity.predict(household.purchases, household.mean_quantity),
-        };
-        let rows: Vec<Row> = ledger.households.iter().map(row).collect();
+    pub fn new(forecaster: &dyn Forecaster, window: Window, periods_per_year: f64) -> Self {
+        let (mut rows, (tick, ticks_per_period)) = (forecaster.rows(window), forecaster.clock());
+        let year = forecaster.rows(Window::new(0.0, Some(1.0), periods_per_year));
+        rows.iter_mut().zip(year).for_each(|(row, own)| row.next_year = own.outlook.purchases);
         Self {
             active: rows.iter().map(|row| row.outlook.active).sum(),
             largest_demand: rows.iter().map(Row::demand).fold(0.0, f64::max),
+            scatter: forecaster.scatter(),
+            years: window.annuity() / periods_per_year,
             rows,
             tick,
+            ticks_per_period,
         }
+    }
+
+    /// Everyone's purchases, and their demand.
+    pub fn next_year(&self) -> [f64; 2] {
+        self.rows
+            .iter()
+            .fold([0.0; 2], |[orders, demand], row| [orders + row.next_year, demand + row.next_year * row.pq])
     }
 
     /// The rows at `ranks` among those that pass `filter`, and how many pass. Only that stretch is sorted.
@@ -112,8 +132,12 @@ impl Customers {
         name: impl Fn(&Row) -> &'a str,
         filter: impl Fn(&Row) -> bool,
     ) -> (Vec<Row>, usize) {
-        let keys =
-            self.rows.iter().zip(0..).filter(|(row, _)| filter(row)).map(|(row, index)| (row.key(order, &name), index));
+        let keys = self
+            .rows
+            .iter()
+            .zip(0..)
+            .filter(|(row, _)| filter(row))
+            .map(|(row, index)| (self.key(row, order, &name), index));
         let mut keys: Vec<(f64, u32)> = keys.collect();
         let (total, ranks) = (keys.len(), ranks.start.min(keys.len())..ranks.end.min(keys.len()));
         let by_name = |a: u32, b: u32| {
@@ -136,6 +160,22 @@ impl Customers {
         keys[ranks.clone()].sort_unstable_by(compare);
         (keys[ranks].iter().map(|&(_, index)| self.rows[index as usize]).collect(), total)
     }
+
+    fn key<'a>(&self, row: &Row, order: CustomerOrder, name: impl Fn(&Row) -> &'a str) -> f64 {
+        match order {
+            // Shorter names first puts numbered households in their natural order.
+            CustomerOrder::Name => name(row).len() as f64,
+            CustomerOrder::Purchases => row.household.purchases.into(),
+            CustomerOrder::Silence => -f64::from(row.household.latest),
+            CustomerOrder::Pact => row.outlook.active,
+            CustomerOrder::Orders => row.next_year,
+            CustomerOrder::Revenue => row.next_year * row.pq,
+            CustomerOrder::Value => row.demand(),
+            CustomerOrder::Low => self.range(row)[0],
+            CustomerOrder::High => self.range(row)[1],
+            CustomerOrder::ValueAtRisk => row.demand_at_risk(),
+        }
+    }
 }
 
 impl Row {
@@ -149,19 +189,5 @@ impl Row {
 
     pub fn demand_at_risk(&self) -> f64 {
         if self.outlook.active.is_normal() { self.demand() / self.outlook.active - self.demand() } else { 0.0 }
-    }
-
-    fn key<'a>(&self, order: CustomerOrder, name: impl Fn(&Row) -> &'a str) -> f64 {
-        match order {
-            // Shorter names first puts numbered households in their natural order.
-            CustomerOrder::Name => name(self).len() as f64,
-            CustomerOrder::Purchases => self.household.purchases.into(),
-            CustomerOrder::Silence => -f64::from(self.household.latest),
-            CustomerOrder::Pact => self.outlook.active,
-            CustomerOrder::Det => self.outlook.purchases,
-            CustomerOrder::Pq => self.pq,
-            CustomerOrder::Value => self.demand(),
-            CustomerOrder::ValueAtRisk => self.demand_at_risk(),
-        }
     }
 }

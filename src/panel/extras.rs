@@ -8,7 +8,6 @@ use super::household_model::{FitHouseholds, Shelves};
 use super::merge::merged;
 use super::promotion::{PRICE_CUT, Promotion, PromotionSettings, Subject};
 use super::quantity::Basis;
-use super::timing::TimingModel;
 use super::validation::{HouseholdModel, Validate};
 use super::{PanelResult, Trials};
 use crate::input::Panel;
@@ -37,28 +36,13 @@ impl PanelAnalysis {
         };
         for brand in &mut result.brands {
             brand.trials = trials(Some(brand.rank));
-            if let Some(own) = brand.trials.models.iter().find(|own| own.name == result.assumptions.timing_model.name())
-            {
+            let in_use = result.assumptions.timing_model.map(|model| model.name());
+            if let Some(own) = brand.trials.models.iter().find(|own| Some(own.name.as_str()) == in_use) {
                 brand.holdout_error = own.total_error;
             }
         }
         if self.panel.brands.len() > 1 {
             result.category = Some(trials(None));
-        }
-    }
-
-    /// The error of the model in use alone, which a headline has to own up to.
-    pub(super) fn add_holdout_errors(&self, result: &mut PanelResult, jobs: &mut Jobs) {
-        let (calibration_periods, basis) = (result.assumptions.calibration_periods as usize, result.assumptions.basis);
-        let step =
-            TimingModel::ALL.iter().position(|&model| model == result.assumptions.timing_model).unwrap_or(0) as u32;
-        for brand in &mut result.brands {
-            let holdout = Holdout { rank: Some(brand.rank), calibration_periods, basis };
-            if let Some(trials) =
-                jobs.finished("Trying the model on a holdout", &self.panel, holdout, step..step + 1, compare)
-            {
-                brand.holdout_error = trials[0].total_error;
-            }
         }
     }
 
@@ -71,7 +55,7 @@ impl PanelAnalysis {
         let (panel, assumptions) = (&self.panel, result.assumptions.by_quantity(&self.panel));
         let mut all: Vec<(usize, Sales)> = Vec::new();
         for brand in &result.brands {
-            all.push((brand.rank, self.fits.of(panel, &assumptions, brand)?.sales.clone()));
+            all.push((brand.rank, self.fits.paper(panel, &assumptions, brand)?.sales.clone()));
         }
         for brand in &mut result.brands {
             if !panel.has_quantity && settings.shocked().is_none() {
@@ -82,7 +66,7 @@ impl PanelAnalysis {
                 });
                 continue;
             }
-            let (fit, waits) = (self.fits.of(panel, &assumptions, brand)?, jobs.waits());
+            let (fit, waits) = (self.fits.paper(panel, &assumptions, brand)?, jobs.waits());
             let series = fit.in_view(panel, &assumptions, jobs);
             if jobs.waits() > waits {
                 continue;
@@ -135,7 +119,7 @@ impl PanelAnalysis {
         };
         let mut valued = Vec::new();
         for brand in &result.brands {
-            let own = self.fits.of(panel, &assumptions, brand)?;
+            let own = self.fits.paper(panel, &assumptions, brand)?;
             valued.push((own.specification, own.latest.clone()));
         }
         let inputs = (fit, valued, assumptions.first_period(), assumptions.window(), promotion.price_cut);

@@ -258,8 +258,4 @@ impl Snapshot {
     pub fn repeat_buyers(&self) -> f64 {
         self.quantities.iter().filter(|groups| groups.size > 1.0).map(|groups| groups.count).sum()
     }
-
-    pub fn longest(&self) -> u32 {
-        self.histories.iter().map(|history| history.observed).max().unwrap_or(0)
-    }
 }

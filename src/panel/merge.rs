@@ -32,6 +32,7 @@ pub fn merged<'a>(name: &str, brands: impl Iterator<Item = &'a Brand> + Clone, p
         purchases,
         units,
         days,
+        late: Purchases::default(),
         revenue,
         marketing: sums.into_iter().map(|(name, sums)| (name.into(), means(sums))).collect(),
     }

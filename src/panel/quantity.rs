@@ -113,6 +113,15 @@ impl Quantity {
         }
     }
 
+    /// A purchase's variance about its household's mean, over the square of that mean.
+    pub fn scatter(&self) -> f64 {
+        match *self {
+            Self::Normal(model) if model.within_variance == 0.0 => 0.0,
+            Self::Normal(model) => model.within_variance / (model.mean.powi(2) + model.between_variance),
+            Self::Gamma(GammaGamma { parameters: [p, ..], .. }) => 1.0 / p,
+        }
+    }
+
     pub fn model(&self) -> QuantityModel {
         if matches!(self, Self::Normal(_)) { QuantityModel::NormalNormal } else { QuantityModel::GammaGamma }
     }

@@ -4,7 +4,9 @@ use super::Assumptions;
 use super::comparison::ModelTrial;
 use super::customers::Customer;
 use super::description::Description;
+use super::forecast::Explanation;
 use super::promotion::Promotion;
+use super::record::Record;
 use super::timing::Edge;
 use super::trend::Trend;
 use super::validation::HouseholdModel;
@@ -50,7 +52,7 @@ pub struct Trials {
 }
 
 /// A brand at the end of the last period. Shares are among the brands in the result.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct PanelBrand {
@@ -61,12 +63,20 @@ pub struct PanelBrand {
     /// The sum of the households' chances of being active.
     pub active_households: f64,
     pub customer_equity: f64,
+    /// With `intervals` or `backtests`: 95%, for what will really come in. It allows for the model's error, as its
+    /// record shows it, and for customers' own randomness. It takes the margin and the other assumptions as given.
+    pub equity_interval: Option<[f64; 2]>,
+    pub next_year: NextYear,
+    /// With `intervals` or `backtests`.
+    pub record: Option<Record>,
+    /// What the default forecast is made of. Null under a paper's model.
+    pub blend: Option<Explanation>,
     pub equity_share: f64,
     /// Its share of revenue over the last year.
     pub market_share: f64,
     /// The part of the equity that its most valuable household holds.
     pub largest_household_share: f64,
-    /// With `compareModels`: purchases that the model in use predicts in the holdout over those made, less 1.
+    /// With `compareModels` and a paper's model: purchases that it predicts in the holdout over those made, less 1.
     pub holdout_error: Option<f64>,
     /// The discounted money that the panel's households are expected to pay: `dpq` × `price`.
     pub discounted_spend: f64,
@@ -75,12 +85,13 @@ pub struct PanelBrand {
     /// The mean of the last year's period prices.
     pub price: f64,
     pub margin: f64,
+    /// This and `parameters` are, under the default forecast, those of its heaviest model. It has no standard errors.
     pub log_likelihood: f64,
     /// Null where the fit is on an edge that makes one infinite or leaves it undetermined.
     pub parameters: BTreeMap<String, Option<f64>>,
     pub standard_errors: BTreeMap<String, Option<f64>>,
     pub edges: Vec<Edge>,
-    /// Whether the data show, at 5%, that anyone drops out.
+    /// False where a paper's model cannot show, at 5%, that anyone drops out, or the default takes nearly all to stay.
     pub shows_dropout: bool,
     pub quantity_parameters: BTreeMap<String, Option<f64>>,
     pub quantity_standard_errors: BTreeMap<String, Option<f64>>,
@@ -94,6 +105,16 @@ pub struct PanelBrand {
     pub promotion: Option<Promotion>,
     /// From the last warm-up period to the end.
     pub evolution: Vec<Moment>,
+}
+
+/// What the file's own customers should pay in the 52 weeks after it, neither discounted nor projected.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct NextYear {
+    pub orders: f64,
+    pub revenue: f64,
+    /// As `equityInterval`.
+    pub interval: Option<[f64; 2]>,
 }
 
 /// A brand at the end of one period. Equity is null where too little was known then to fit the model.
@@ -110,7 +131,7 @@ pub struct Moment {
     pub dpq: Option<f64>,
     pub equity_share: Option<f64>,
     pub restated_equity: f64,
-    /// With `intervals`: 95%, for the restated equity.
+    /// With `intervals`: 95%, for the restated equity, from the sampling of households alone.
     pub interval: Option<[f64; 2]>,
     /// With `customers`: equity before marketing costs, from the least active third of households to the most.
     pub by_activity: Option<[f64; 3]>,

@@ -2,6 +2,7 @@
 
 use super::PanelBrand;
 use super::brand::Specification;
+use super::forecast::{Recipe, season_of_sales};
 use super::promotion::PromotionSettings;
 use super::quantity::{Basis, QuantityModel};
 use super::timing::{TimingModel, Window};
@@ -34,19 +35,28 @@ pub struct PanelSettings {
     pub warm_up_periods: Option<u32>,
     /// By default what the file's periods imply; 52 is the placeholder where it does not say.
     pub periods_per_year: Option<f64>,
+    /// By default a sample if `population` is given, or if the file has households and several brands.
+    pub customer_base: Option<CustomerBase>,
     /// Households in the market that the panel is a sample of. The placeholder is the panel's own size.
     pub population: Option<f64>,
     /// Households in the panel, if some bought nothing and so are not in the file.
     pub panel_size: Option<f64>,
     /// Money a year, for the whole market.
     pub marketing_cost: Option<PerBrand>,
-    /// By default BG/BB.
+    /// The yearly change in what an order comes to. By default 0: today's prices.
+    pub price_trend: Option<f64>,
+    /// A usual year's sales in each month from January, in any unit. By default the season is learned from the file.
+    pub season: Option<[f64; 12]>,
+    /// Naming any of these three models, or the paper's settings, turns the default forecast off. This is then BG/BB
+    /// unless it is named.
     pub timing_model: Option<TimingModel>,
-    /// Values customers by the money that they pay, with this model of it. The default, with Normal/Normal.
+    /// Values customers by the money that they pay, with this model of it.
     pub spend_model: Option<QuantityModel>,
     /// Values them by units × the mean price instead, as the paper does, with this model of the units.
     pub quantity_model: Option<QuantityModel>,
-    /// Resamples households, for a band round the series and a verdict on its trend.
+    /// Tests the forecast at earlier dates, for `record` and `equityInterval`.
+    pub backtests: Option<bool>,
+    /// Does that, and resamples households for a band round the series and a verdict on its trend.
     pub intervals: Option<bool>,
     /// Splits equity by the chance of being active, and lists every household.
     pub customers: Option<bool>,
@@ -92,6 +102,17 @@ pub enum View {
     AsKnownThen,
 }
 
+/// Whose purchases a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub enum CustomerBase {
+    /// All of one firm's customers, so that a new one is growth.
+    Firm,
+    /// A sample of a market's households.
+    Sample,
+}
+
 /// The settings in force. Lists have an entry for each of `brands`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -106,12 +127,19 @@ pub struct Assumptions {
     pub view: View,
     pub warm_up_periods: u32,
     pub periods_per_year: f64,
+    /// Whether the file has dates.
+    pub is_dated: bool,
     pub population: f64,
     pub panel_size: f64,
-    pub timing_model: TimingModel,
+    pub customer_base: CustomerBase,
+    pub price_trend: f64,
+    /// One that was given, as multiples of the mean month.
+    pub season: Option<[f64; 12]>,
+    /// Null under the default forecast, as is `quantityModel`.
+    pub timing_model: Option<TimingModel>,
     pub basis: Basis,
     /// The model of a purchase's size on that basis.
-    pub quantity_model: QuantityModel,
+    pub quantity_model: Option<QuantityModel>,
     pub calibration_periods: u32,
     pub paper_settings: bool,
     pub seed: u32,
@@ -121,11 +149,19 @@ pub struct Assumptions {
 
 pub const PAPER_MARGIN: f64 = 0.6;
 pub const MOST_BRANDS: usize = 12;
+pub const PRICE_TREND: Bounds =
+    Bounds { range: -0.5..=0.5, expected: "a fraction from -0.5 to 0.5, such as 0.03 for 3% a year" };
 const PERIODS_A_YEAR: Bounds = Bounds { range: 0.1..=366.0, expected: "from 0.1 to 366" };
 
 impl PanelSettings {
     pub(crate) fn view(&self) -> View {
         self.view.unwrap_or(if self.paper_settings == Some(true) { View::AsKnownThen } else { View::Restated })
+    }
+
+    /// The paper's model of when customers buy, if the default forecast is not in use.
+    pub(crate) fn paper_model(&self) -> Option<TimingModel> {
+        let is_named = self.spend_model.or(self.quantity_model).is_some() || self.paper_settings == Some(true);
+        self.timing_model.or(is_named.then(TimingModel::default))
     }
 
     /// What a purchase's size is measured in, and its model.
@@ -153,10 +189,12 @@ impl Assumptions {
             Some(Horizon::Forever(_)) => None,
             None => (!paper).then_some(bounds::HORIZON_YEARS),
         };
-        if horizon_years.is_none() && discount_rate < 1e-3 {
+        let price_trend = PRICE_TREND.or("priceTrend", settings.price_trend, 0.0)?;
+        if horizon_years.is_none() && discount_rate - price_trend < 1e-3 {
+            let hint = if price_trend > 0.0 { "above the price trend" } else { "of 0.1% or more" };
             return refuse(
                 "with no horizon and next to no discounting, equity has no limit",
-                "set a horizon, or a discount rate of 0.1% or more",
+                format!("set a horizon, or a discount rate {hint}"),
             );
         }
         let periods = panel.calendar.periods() as u32;
@@ -190,10 +228,11 @@ impl Assumptions {
             );
         }
         let (basis, quantity_model) = settings.size_model();
+        let (timing_model, customer_base) = (settings.paper_model(), customer_base(settings, panel)?);
         let unit = panel.calendar.unit;
         let unset = [
             ("margin", margins.contains(&None)),
-            ("population", settings.population.is_none()),
+            ("population", settings.population.is_none() && customer_base == CustomerBase::Sample),
             ("periodsPerYear", settings.periods_per_year.is_none() && unit.is_none()),
         ];
         Ok(Self {
@@ -210,10 +249,14 @@ impl Assumptions {
                 unit.unwrap_or(Period::Week).in_a_year(),
             )?,
             population: bounds::PEOPLE.or("population", settings.population, panel_size)?,
+            is_dated: panel.calendar.is_dated(),
             panel_size,
-            timing_model: settings.timing_model.unwrap_or_default(),
+            customer_base,
+            price_trend,
+            season: settings.season.map(|sales| season(&sales, settings, panel)).transpose()?,
+            timing_model,
             basis: if panel.has_quantity { basis } else { Basis::Spend },
-            quantity_model,
+            quantity_model: timing_model.and(Some(quantity_model)),
             calibration_periods,
             paper_settings: paper,
             seed: settings.seed.unwrap_or(bounds::SEED),
@@ -222,15 +265,21 @@ impl Assumptions {
     }
 
     pub(crate) fn specification(&self, rank: usize) -> Specification {
-        Specification { rank, timing: self.timing_model, basis: self.basis, quantity: self.quantity_model }
+        let (timing, quantity) = (self.timing_model.unwrap_or_default(), self.quantity_model.unwrap_or_default());
+        Specification { rank, timing, basis: self.basis, quantity }
     }
 
-    /// Promotions need fits by quantity: a price cut lowers spend without losing a customer.
+    pub(crate) fn recipe(&self, rank: usize) -> Recipe {
+        Recipe { rank, season: self.season, periods_per_year: self.periods_per_year }
+    }
+
+    /// Promotions need a paper's model, fitted by quantity: a price cut lowers spend without losing a customer.
     pub(crate) fn by_quantity(&self, panel: &Panel) -> Self {
+        let own = Self { timing_model: Some(self.timing_model.unwrap_or_default()), price_trend: 0.0, ..self.clone() };
         if self.basis == Basis::Quantity || !panel.has_quantity {
-            return self.clone();
+            return own;
         }
-        Self { basis: Basis::Quantity, quantity_model: QuantityModel::NormalNormal, ..self.clone() }
+        Self { basis: Basis::Quantity, quantity_model: Some(QuantityModel::NormalNormal), ..own }
     }
 
     /// A brand's place in the lists.
@@ -238,8 +287,15 @@ impl Assumptions {
         self.brands.iter().position(|name| *name == brand.name).unwrap_or(0)
     }
 
+    /// Rising prices offset the discount.
     pub(crate) fn window(&self) -> Window {
-        Window::new(self.discount_rate, self.horizon_years, self.periods_per_year)
+        let net_rate = (self.discount_rate - self.price_trend) / (1.0 + self.price_trend);
+        Window::new(net_rate, self.horizon_years, self.periods_per_year)
+    }
+
+    /// Their mean, as a multiple of today's.
+    pub(crate) fn next_years_prices(&self) -> f64 {
+        if self.price_trend == 0.0 { 1.0 } else { self.price_trend / self.price_trend.ln_1p() }
     }
 
     /// The first period of the equity series, counted from 0.
@@ -260,6 +316,35 @@ impl Assumptions {
     pub fn discounted_marketing(&self, brand: usize) -> f64 {
         self.marketing_costs[brand] * bounds::annuity(self.discount_rate, self.horizon_years)
     }
+}
+
+fn customer_base(settings: &PanelSettings, panel: &Panel) -> Result<CustomerBase> {
+    let is_projected = settings.population.or(settings.panel_size).is_some();
+    match settings.customer_base {
+        Some(CustomerBase::Firm) if is_projected => refuse(
+            "a firm's own customers (customerBase) stand for no market",
+            "leave out population and panelSize, or call them a sample",
+        ),
+        Some(given) => Ok(given),
+        None if panel.looks_like_a_firm && !is_projected => Ok(CustomerBase::Firm),
+        None => Ok(CustomerBase::Sample),
+    }
+}
+
+fn season(sales: &[f64; 12], settings: &PanelSettings, panel: &Panel) -> Result<[f64; 12]> {
+    for &month in sales {
+        bounds::MONEY.check("season", month)?;
+    }
+    if !sales.iter().sum::<f64>().is_normal() {
+        return refuse("the season has no sales in any month", "give each month's usual sales, in any unit");
+    }
+    if settings.paper_model().is_some() {
+        return refuse("the papers' models have no season", "leave out the season, or use the default forecast");
+    }
+    if !panel.calendar.is_dated() {
+        return refuse("the file has no dates, so a season cannot be placed in it", "leave out the season");
+    }
+    Ok(season_of_sales(sales))
 }
 
 /// The promotion settings, checked, with the shocked variable spelled as the data spells it.

@@ -1,9 +1,11 @@
-//! The long jobs behind the equity series.
+//! The long jobs behind the equity series of the papers' models.
 
+use super::Assumptions;
 use super::brand::{Buyers, Demand, Models, Series, Specification};
 use super::ledger::Ledger;
 use super::quantity::QuantityModel;
 use super::timing::Fitter;
+use crate::input::Panel;
 use crate::jobs::Task;
 use crate::stats::random::Dice;
 use serde::{Deserialize, Serialize};
@@ -50,7 +52,7 @@ impl Task for Refit {
     fn run(&self, wanted: &[u32], deliver: &mut dyn FnMut(u32, Self::Outcome)) {
         let ledger = self.buyers.ledger();
         let mut replay = ledger.replay(None);
-        let mut fitter = Fitter::new(self.specification.timing, &self.buyers.clock);
+        let mut fitter = Fitter::new(self.specification.timing, self.buyers.clock.ticks_per_period());
         for period in self.first_period..=wanted.last().copied().unwrap_or(0) {
             let snapshot = replay.until(self.buyers.clock.ends[period as usize]);
             let models = Models::fit(&mut fitter, self.specification.quantity, &ledger, snapshot, None);
@@ -62,9 +64,22 @@ impl Task for Refit {
 }
 
 impl Draws {
-    /// How often each of the ledger's households is in that draw.
+    pub fn new(panel: &Panel, assumptions: &Assumptions) -> Self {
+        Self { panel_size: (assumptions.panel_size as usize).min(20 * panel.buyers()), seed: assumptions.seed }
+    }
+
+    /// How often each of the panel's households is in the first `share` of that draw.
+    pub fn times(self, draw: u32, share: f64) -> Vec<f64> {
+        let (mut dice, mut times) = (Dice::for_draw(self.seed, draw), vec![0.0; self.panel_size]);
+        for _ in 0..(share * self.panel_size as f64).round() as usize {
+            times[dice.below(self.panel_size)] += 1.0;
+        }
+        times
+    }
+
+    /// The same for each of a ledger's households, in the whole draw.
     fn weights(self, ledger: &Ledger, draw: u32) -> Vec<f64> {
-        let times = Dice::for_draw(self.seed, draw).resample(self.panel_size);
+        let times = self.times(draw, 1.0);
         ledger.households.iter().map(|household| times[household.id as usize]).collect()
     }
 }

@@ -22,11 +22,14 @@ pub struct Assumptions {
     pub categories: BTreeMap<DriverId, String>,
     /// A segment column.
     pub compare_by: Option<String>,
-    /// Whether the market is the file's own customers, however many the next wave has.
-    pub is_whole_market: bool,
+    /// Whether the market is the file's own customers, however many the next wave has. `None` tells from the file.
+    pub is_whole_market: Option<bool>,
     /// The brands of a panel that are valued, beside the one in focus.
     pub brands: Option<Vec<BrandId>>,
-    pub timing_model: TimingModel,
+    /// Each month's sales from January, with 100 for a usual month. `None` learns them from the file.
+    pub season: Option<[f64; 12]>,
+    /// `None` is the default forecast, which has its own basis and model of size.
+    pub timing_model: Option<TimingModel>,
     pub size_model: QuantityModel,
     pub promotion: PromotionSettings,
 }
@@ -62,6 +65,7 @@ pub enum Setting {
     WarmUpPeriods,
     CalibrationPeriods,
     Seed,
+    PriceTrend,
 }
 
 /// One figure for every brand, and those that brands have of their own. Switching between them loses neither.
@@ -102,6 +106,17 @@ impl Assumptions {
         self.choices.view.unwrap_or(if self.paper_settings { View::AsKnownThen } else { View::Restated })
     }
 
+    pub fn timing_in_force(&self) -> Option<TimingModel> {
+        self.timing_model.or(self.paper_settings.then(TimingModel::default))
+    }
+
+    /// Format 2 stored its defaults as if they had been chosen. A choice that only the papers' models have keeps them.
+    pub(super) fn upgrade_from_format_2(&mut self) {
+        self.is_whole_market.take_if(|is_whole| !*is_whole);
+        let has_choice = self.size_model != QuantityModel::default() || self.choices.basis == Some(Basis::Quantity);
+        self.timing_model.take_if(|model| *model == TimingModel::BgBb && !has_choice);
+    }
+
     pub fn basis_in_force(&self) -> Basis {
         self.choices.basis.unwrap_or(if self.paper_settings { Basis::Quantity } else { Basis::Spend })
     }
@@ -137,6 +152,7 @@ impl Setting {
             Self::WarmUpPeriods => "warm-up",
             Self::CalibrationPeriods => "calibration",
             Self::Seed => "seed",
+            Self::PriceTrend => "price trend",
         }
     }
 }

@@ -31,6 +31,8 @@ pub enum Command {
         bytes: Vec<u8>,
     },
     Marketing(Option<DataFile>),
+    /// Takes the season from a file of earlier sales.
+    MonthlySales(DataFile),
 
     Focus(BrandId),
     /// For one brand, or for all.
@@ -77,7 +79,8 @@ pub enum Choice {
     Endless(bool),
     Brands(Vec<BrandId>),
     View(View),
-    TimingModel(TimingModel),
+    Season(Option<[f64; 12]>),
+    TimingModel(Option<TimingModel>),
     Basis(Basis),
     SizeModel(QuantityModel),
     Promotion(PromotionSettings),
@@ -88,6 +91,7 @@ pub enum Choice {
 pub enum Subject {
     Setting(Setting),
     Brands,
+    Season,
     CompareBy,
     Promotion,
     Initiative(InitiativeId),
@@ -140,6 +144,7 @@ impl Project {
                 dataset.shelf = Shelf::default();
             }
             Command::Marketing(file) => self.dataset_mut().marketing = file,
+            Command::MonthlySales(file) => self.dataset_mut().monthly_sales = Some(file),
 
             Command::Focus(brand) => self.focus = Some(brand),
             Command::Set { setting, brand, value } => self.assumptions.set(setting, brand, value),
@@ -258,7 +263,8 @@ impl Assumptions {
                 self.categories.insert(driver, category);
             }
             Choice::CompareBy(column) => self.compare_by = column,
-            Choice::WholeMarket(is_on) => self.is_whole_market = is_on,
+            Choice::WholeMarket(is_on) => self.is_whole_market = Some(is_on),
+            Choice::Season(season) => self.season = season,
             Choice::Endless(is_on) => self.choices.is_endless = Some(is_on),
             Choice::Brands(brands) => self.brands = Some(brands),
             Choice::View(view) => self.choices.view = Some(view),

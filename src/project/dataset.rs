@@ -53,6 +53,8 @@ pub struct Dataset {
     pub shelf: Shelf,
     /// What the session has yet to do to fit the mapping to the file.
     pub carry: Option<Carry>,
+    /// A file that the session has yet to take the season from.
+    pub monthly_sales: Option<DataFile>,
     /// The names and wordings of the file's columns.
     pub columns: Vec<String>,
     pub wordings: Vec<String>,
@@ -79,6 +81,7 @@ impl Dataset {
             mapping,
             shelf: Shelf::default(),
             carry: None,
+            monthly_sales: None,
             columns: Vec::new(),
             wordings: Vec::new(),
             changes: Vec::new(),
@@ -86,7 +89,7 @@ impl Dataset {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &DataFile> {
-        [&self.file].into_iter().chain(&self.marketing)
+        [&self.file].into_iter().chain(&self.marketing).chain(&self.monthly_sales)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::*;
 use crate::assumptions::{Extra, PerBrand};
 use crate::panel::quantity::Basis;
-use crate::panel::{Horizon, PanelSettings};
+use crate::panel::{CustomerBase, Horizon, PanelSettings, TimingModel};
 use crate::survey::{self, SurveySettings};
 
 /// The content of a format 1 `settings.json`. Only the half for the project's kind was ever used.
@@ -99,7 +99,9 @@ impl Project {
             paper_settings: settings.paper_settings == Some(true),
             choices: Choices { is_endless, view: settings.view, basis, brand_constants: None },
             brands: settings.brands.map(|names| names.iter().map(|name| self.brands.enrol(name)).collect()),
-            timing_model: settings.timing_model.unwrap_or_default(),
+            timing_model: settings.timing_model.or(basis.map(|_| TimingModel::default())),
+            is_whole_market: settings.customer_base.map(|base| base == CustomerBase::Firm),
+            season: settings.season,
             size_model: settings.spend_model.or(settings.quantity_model).unwrap_or_default(),
             promotion: Extra::enabled(&settings.promotion).unwrap_or_default(),
             ..Assumptions::default()
@@ -109,6 +111,7 @@ impl Project {
             (Setting::Population, settings.population),
             (Setting::DiscountRate, settings.discount_rate),
             (Setting::HorizonYears, years),
+            (Setting::PriceTrend, settings.price_trend),
             (Setting::PeriodsPerYear, settings.periods_per_year),
             (Setting::PanelSize, settings.panel_size),
             (Setting::WarmUpPeriods, settings.warm_up_periods.map(f64::from)),

@@ -280,7 +280,8 @@ impl Table {
         self
     }
 
-    pub fn of_pairs<const N: usize>(title: &str, pairs: [(&str, String); N]) -> Self {
+    pub fn of_pairs<'a>(title: &str, pairs: impl AsRef<[(&'a str, String)]>) -> Self {
+        let pairs = pairs.as_ref();
         Self::new(title, pairs.iter().map(|pair| pair.0)).text("Value", pairs.iter().map(|pair| &pair.1))
     }
 

@@ -1,7 +1,7 @@
 //! The terms that are defined wherever they appear.
 
 /// Longer terms come before those that they contain.
-const TERMS: [(&str, &str); 22] = [
+const TERMS: [(&str, &str); 25] = [
     (
         "conservative ROI",
         "The ROI if the drivers' effects are at the low end of what the survey allows: too high only one time in twenty.",
@@ -20,15 +20,18 @@ const TERMS: [(&str, &str); 22] = [
     ("switching matrix", "For each brand bought last, the chances of each brand being bought next."),
     ("standard error", "How far an estimate would typically be off, from one sample to another."),
     ("95% interval", "A range made so that it holds the true value 19 times in 20."),
-    ("PACT", "The probability that a household is still an active customer."),
-    ("DET", "Discounted expected transactions: a household's future purchases, with later ones counting for less."),
+    ("PACT", "The probability that a customer is still an active customer."),
+    ("DET", "Discounted expected transactions: a customer's future purchases, with later ones counting for less."),
     (
         "DPQ",
-        "Discounted purchase quantity: all that the households are expected to buy, with later purchases counting for less.",
+        "Discounted purchase quantity: all that the customers are expected to buy, with later purchases counting for less.",
     ),
-    ("PQ", "The quantity that a household is expected to buy each time."),
+    ("PQ", "The quantity that a customer is expected to buy each time."),
     ("restated", "Every period valued with the latest fit of the model."),
     ("as known then", "Every period valued with a fit to the data up to that period only."),
+    ("backtest", "A forecast made from the data up to an earlier date only, and set beside what then came in."),
+    ("naive forecast", "That each customer pays what it paid a year before, or lately if the file has no year before."),
+    ("cohort", "The customers who first bought in the same period."),
     ("holdout", "The part of the data that is kept out of a fit, to test its predictions."),
     ("placebo", "The same analysis of an altered panel, in which promotions are known to have no lasting effect."),
     ("elasticity", "The percentage change in sales for a 1% change in price."),

@@ -1,7 +1,7 @@
 //! Named scenarios side by side.
 
 use super::*;
-use crate::panel::{PanelBrand, PanelResult};
+use crate::panel::{CustomerBase, PanelBrand, PanelResult};
 use crate::problem::Result;
 use crate::survey::SurveyResult;
 
@@ -65,13 +65,20 @@ pub fn of_panel(result: &PanelResult, focus: &PanelBrand) -> Summary {
     let assumptions = &result.assumptions;
     let rivals = result.brands.iter().filter(|brand| brand.rank != focus.rank);
     let mut others: Vec<Measure> = rivals.map(|brand| Measure::equity(&brand.name, brand.customer_equity)).collect();
+    if assumptions.customer_base == CustomerBase::Sample {
+        others.push(Measure::new("Households in the market", Format::Count, assumptions.population));
+    }
     others.extend([
-        Measure::new("Households in the market", Format::Count, assumptions.population),
         Measure::new("Margin", Format::Percent(1), focus.margin),
         Measure::new("Discount rate", Format::Percent(1), assumptions.discount_rate),
         Measure::new("Horizon in years", Format::Number, assumptions.horizon_years),
+        Measure::new("Price trend", Format::Percent(1), assumptions.price_trend),
     ]);
-    Summary { equity: Measure::equity(&focus.name, focus.customer_equity), others, cautions: Vec::new() }
+    let equity = Measure {
+        label: format!("Customer equity of {}", super::panel::name(result, focus)),
+        ..Measure::equity(&focus.name, focus.customer_equity)
+    };
+    Summary { equity, others, cautions: Vec::new() }
 }
 
 /// The current settings come first.

@@ -16,7 +16,7 @@ mod tables;
 pub use page::*;
 pub use protocol::*;
 
-use crate::input::panel::WHOLE_BUSINESS;
+use crate::input::panel::{WHOLE_BUSINESS, season};
 use crate::jobs::{Jobs, Packed};
 use crate::project::{Assumptions, Project};
 use crate::report::{self, Topic};
@@ -89,6 +89,11 @@ impl Session {
     /// Reads the project's data, unless that is how it was last read, and completes the project.
     fn read(&mut self, project: &mut Project, tell: Tell) -> Result<(&mut Read, &mut Jobs), Halt> {
         self.store.require(&project.datasets)?;
+        if let Some(file) = project.dataset_mut().monthly_sales.take() {
+            let key = TableKey::new(&file, Default::default());
+            let season = season::read(self.store.get(&key).ok_or(Halt::Missing(key))?)?;
+            project.assumptions.season = Some(season.map(|month| (100.0 * month).round()));
+        }
         let tables = self.store.tables(project.dataset())?;
         reading::carry(project.dataset_mut(), tables)?;
         // The old analysis goes first, so that two are never in memory.

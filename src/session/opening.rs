@@ -62,24 +62,29 @@ impl Session {
         let mut summary = |assumptions| study.summary(View { project, assumptions, selection, is_report: true }).ok();
         let writer = Writer { currency: &project.currency };
         if let Some(headlines) = &work.headlines {
-            opened.notice = summary(&project.assumptions).and_then(|now| moved_figures(headlines, &now, writer));
+            opened.notice =
+                summary(&project.assumptions).and_then(|now| moved_figures(headlines, &now, project.kind(), writer));
         } else if project.kind() == Kind::Panel {
             let mut by_units = project.assumptions.clone();
+            by_units.timing_model.get_or_insert_default();
             by_units.choices.basis.get_or_insert(Basis::Quantity);
             let equities = summary(&by_units).zip(summary(&project.assumptions));
             opened.notice = equities.and_then(|(then, now)| new_basis(&then, &now, writer));
             // Format 1 stored "the file holds all my customers" as their number.
             let scenarios = opened.project.scenarios.iter_mut().map(|scenario| &mut scenario.assumptions);
             for own in scenarios.chain([&mut opened.project.assumptions]) {
-                own.is_whole_market = own.number(Setting::Population) == Some(contents.people as f64)
-                    && own.number(Setting::PanelSize).is_none();
+                if own.number(Setting::Population) == Some(contents.people as f64)
+                    && own.number(Setting::PanelSize).is_none()
+                {
+                    own.is_whole_market = Some(true);
+                }
             }
         }
         Ok(opened)
     }
 }
 
-fn moved_figures(saved: &[Headline], now: &Summary, writer: Writer) -> Option<String> {
+fn moved_figures(saved: &[Headline], now: &Summary, kind: Kind, writer: Writer) -> Option<String> {
     let mut moved = Vec::new();
     for measure in now.measures() {
         let Some(before) = saved.iter().find(|headline| headline.key == measure.key) else { continue };
@@ -89,7 +94,9 @@ fn moved_figures(saved: &[Headline], now: &Summary, writer: Writer) -> Option<St
             moved.push(format!("{} went from {before} to {now}", measure.label));
         }
     }
-    (!moved.is_empty()).then(|| format!("The methods have changed since this project was saved. {}.", listed(moved)))
+    let way_back = if kind == Kind::Panel { " The papers' models are under Model." } else { "" };
+    (!moved.is_empty())
+        .then(|| format!("The methods have changed since this project was saved. {}.{way_back}", listed(moved)))
 }
 
 /// Format 1 holds no figures, but the basis that it took by default is known.
@@ -97,7 +104,7 @@ fn new_basis(then: &Summary, now: &Summary, writer: Writer) -> Option<String> {
     let (before, after) = (writer.money(then.equity.value?), writer.money(now.equity.value?));
     (before != after).then(|| {
         format!(
-            "This project was saved when customers were valued by units × the mean price, which gives an equity of {before}. They are now valued by what they pay, which gives {after}. You can choose either under Model."
+            "This project was saved when customers were valued by the paper's model and by units × the mean price, which gives an equity of {before}. They are now valued by a forecast of what they pay, which gives {after}. You can choose either under Model."
         )
     })
 }

@@ -60,6 +60,10 @@ pub struct Facts {
     pub curves: Vec<(InitiativeId, Curve)>,
     /// "week", say.
     pub unit: String,
+    pub is_firm: bool,
+    pub is_dated: bool,
+    /// How much more the same customers paid for an order in the last year than in the one before.
+    pub order_value_trend: Option<f64>,
     pub marketing: Vec<String>,
     /// Pages in the list of households.
     pub pages: usize,
@@ -118,7 +122,7 @@ impl Kind {
         use Topic::*;
         match self {
             Self::Survey => &[Data, Drivers, Equity, Initiatives, Budget, Checks, Scenarios, Report],
-            Self::Panel => &[Data, EquityOverTime, Customers, Promotions, Checks, Scenarios, Report],
+            Self::Panel => &[Data, EquityOverTime, Forecast, Customers, Promotions, Checks, Scenarios, Report],
         }
     }
 

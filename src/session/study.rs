@@ -26,7 +26,7 @@ pub trait Study {
 pub struct Contents {
     pub brands: Vec<Found>,
     pub drivers: Vec<Found>,
-    /// The respondents or households.
+    /// The respondents, or the households that bought in a whole period.
     pub people: usize,
     pub summary: String,
     /// The code or sign that the file gives its amounts.
@@ -115,7 +115,7 @@ impl Flag {
     pub fn beside(flags: &[Self], topic: Topic) -> Vec<String> {
         let bears = |flag: &&Self| match flag.subject {
             Subject::Setting(Setting::CalibrationPeriods) => topic == Topic::Checks,
-            Subject::Setting(_) | Subject::Brands => true,
+            Subject::Setting(_) | Subject::Brands | Subject::Season => true,
             Subject::CompareBy => topic == Topic::Drivers,
             Subject::Promotion => topic == Topic::Promotions,
             Subject::Initiative(_) => matches!(topic, Topic::Initiatives | Topic::Budget | Topic::Scenarios),

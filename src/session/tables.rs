@@ -34,8 +34,8 @@ impl TableKey {
     }
 
     pub fn of(dataset: &Dataset) -> Vec<Self> {
-        let marketing = dataset.marketing.iter().map(|file| Self::new(file, Location::default()));
-        [Self::new(&dataset.file, dataset.mapping.location())].into_iter().chain(marketing).collect()
+        let others = dataset.files().skip(1).map(|file| Self::new(file, Location::default()));
+        [Self::new(&dataset.file, dataset.mapping.location())].into_iter().chain(others).collect()
     }
 }
 
@@ -101,7 +101,7 @@ impl Store {
         Ok(Tables { data: tables[0], marketing: tables.get(1).copied() })
     }
 
-    fn get(&self, key: &TableKey) -> Option<&Table> {
+    pub fn get(&self, key: &TableKey) -> Option<&Table> {
         self.tables.iter().find(|(other, _)| other == key).map(|(_, table)| table)
     }
 

@@ -1,6 +1,7 @@
 //! Numbers into estimates. Nothing here knows about marketing.
 
 pub mod adf;
+pub mod bfgs;
 pub mod curves;
 pub mod glm;
 pub mod gram;

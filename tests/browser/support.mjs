@@ -17,7 +17,7 @@ export const withReference = {
 
 export const SECTIONS = {
   survey: ["Data", "Drivers", "Equity", "Initiatives", "Budget", "Checks", "Scenarios", "Report"],
-  panel: ["Data", "Equity over time", "Customers", "Promotions", "Checks", "Scenarios", "Report"],
+  panel: ["Data", "Equity over time", "Forecast", "Customers", "Promotions", "Checks", "Scenarios", "Report"],
 };
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
 const FOLDER = "/some/folder/";

@@ -7,6 +7,7 @@ mod checks;
 mod exports;
 mod file_forms;
 mod findings;
+mod forecast;
 mod lab;
 mod layers;
 mod marketing_files;

@@ -294,9 +294,13 @@ fn dates_that_leave_empty_weeks_are_asked_about() {
         .collect();
     let csv = Sheet::of(&stretched).csv();
     let mapping = answer(&csv, &["\"Order Date\"", "no sales between"], "The data is missing");
-    assert_gives(&csv, mapping.clone(), &clean(&orders));
-    let by_day = |csv: &str, mapping: Value| panel(csv, json!({ "mapping": mapping, "timingModel": "BG/NBD" }));
-    assert!(is_same(&by_day(&csv, mapping), &by_day(&Sheet::of(&orders).csv(), json!({}))));
+    // The default forecast keeps each order in its own season.
+    for model in ["BG/BB", "BG/NBD"] {
+        let under = |csv: &str, mapping: Value| panel(csv, json!({ "mapping": mapping, "timingModel": model }));
+        assert!(is_same(&under(&csv, mapping.clone()), &under(&Sheet::of(&orders).csv(), json!({}))));
+    }
+    let equity = panel(&csv, json!({ "mapping": mapping })).brands[0].customer_equity;
+    assert_close(equity, clean(&orders).brands[0].customer_equity, 0.02);
 }
 
 #[test]

@@ -18,9 +18,15 @@ fn csv() -> String {
     grocery(800, 60)
 }
 
+/// The default forecast also uses the day and the date, which week numbers do not have.
+fn by_week() -> Value {
+    json!({ "timingModel": "BG/BB" })
+}
+
 #[test]
 fn every_way_of_writing_time() {
-    let clean = panel(csv(), json!({}));
+    let clean = panel(dated(&csv(), |date| date.to_string()), json!({}));
+    assert_same(&panel(csv(), by_week()), &panel(dated(&csv(), |date| date.to_string()), by_week()));
     for format in [
         "%Y-%m-%d",
         "%d/%m/%Y",
@@ -33,6 +39,7 @@ fn every_way_of_writing_time() {
     ] {
         assert_same(&clean, &panel(dated(&csv(), |date| date.format(format).to_string()), json!({})));
     }
+    let clean = panel(csv(), json!({}));
     let weeks = |spell: fn(usize, usize) -> String| {
         edited(&csv(), |_, cells| {
             cells[1] = cells[1]
@@ -53,7 +60,8 @@ fn every_way_of_writing_time() {
             .parse::<i32>()
             .map_or("Week commencing".into(), |week| NaiveDate::from_epoch_days(19_002 + 7 * week).unwrap().to_string())
     });
-    assert_same(&clean, &panel(mondays, json!({})));
+    assert_same(&panel(csv(), by_week()), &panel(&mondays, by_week()));
+    assert_close(panel(mondays, json!({})).brands[0].customer_equity, clean.brands[0].customer_equity, 0.01);
 }
 
 #[test]
@@ -61,10 +69,10 @@ fn a_last_week_that_is_cut_short_is_left_out() {
     let analysed = try_panel(
         dated(&csv(), |date| date.to_string())
             + &format!("1,{},Tuppence,1,250,4,4,0,0\n", NaiveDate::from_epoch_days(19_000 + 7 * 61).unwrap()),
-        json!({}),
+        by_week(),
     )
     .unwrap();
-    assert_same(&panel(csv(), json!({})), &analysed.result);
+    assert_same(&panel(csv(), by_week()), &analysed.result);
     assert!(analysed.notes[0].contains("Left out the last week"));
 }
 
@@ -186,7 +194,7 @@ fn a_workbook_is_searched_for_its_data() {
         }
     }
     let bytes = book.save_to_buffer().unwrap();
-    assert_same(&panel(csv(), json!({})), &panel(&bytes, json!({})));
+    assert_same(&panel(csv(), by_week()), &panel(&bytes, by_week()));
     assert_refused(try_panel(&bytes, json!({ "mapping": { "sheet": "Costs" } })), &["no sheet \"Costs\"", "\"Sales\""]);
 }
 

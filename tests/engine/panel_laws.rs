@@ -22,7 +22,7 @@ pub fn assert_same(a: &PanelResult, b: &PanelResult) {
 #[test]
 fn simulated_parameters_are_recovered() {
     let market = PanelMarket { households: 12_000, price_elasticity: 0.0, ..PanelMarket::grocery(5) };
-    for brand in panel(market.csv(), json!({})).brands {
+    for brand in panel(market.csv(), json!({ "timingModel": "BG/BB" })).brands {
         let truth = market.brands.iter().find(|truth| truth.name == brand.name).unwrap();
         for (name, truth) in
             ["alpha", "beta", "gamma", "delta"].into_iter().zip([truth.purchase, truth.dropout].concat())

@@ -30,7 +30,10 @@ fn a_years_horizon_is_52_weeks_and_rate_zero_discounts_nothing() {
 #[test]
 fn a_loyal_base_is_told_that_dropout_cannot_be_seen() {
     assert!(!panel(clockwork(), json!({})).brands[0].shows_dropout);
-    assert!(!panel(PanelMarket { weeks: 11, ..PanelMarket::still(1, 800) }.csv(), json!({})).brands[0].shows_dropout);
+    let short = PanelMarket { weeks: 11, ..PanelMarket::still(1, 800) }.csv();
+    for settings in [json!({}), json!({ "timingModel": "BG/BB" })] {
+        assert!(!panel(&short, settings).brands[0].shows_dropout);
+    }
     assert!(panel(grocery(1_000, 100), json!({ "brands": ["Tuppence"] })).brands[0].shows_dropout);
 }
 

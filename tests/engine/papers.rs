@@ -58,7 +58,7 @@ fn table_5_follows_from_equation_8() {
 fn the_donations_fit() {
     let Some(file) = reference("donations.csv") else { return };
     let (snapshot, clock) = histories(&read_panel(file, json!({})), TimingModel::BgBb, 7);
-    let fit = Fitter::new(TimingModel::BgBb, &clock).fit(&snapshot).unwrap();
+    let fit = Fitter::new(TimingModel::BgBb, clock.ticks_per_period()).fit(&snapshot.histories).unwrap();
     fit.parameters()
         .into_iter()
         .zip([1.204, 0.750, 0.657, 2.783])

@@ -78,5 +78,5 @@ fn a_failed_holdout_stands_beside_the_headline() {
     orders.retain(|order| order.day < 2 * DAYS / 3 || order.number % 2 == 0);
     let mut tab = Tab::file(Kind::Panel, "a.csv", Sheet::of(&orders).csv());
     let cautions = tab.show(Topic::EquityOverTime).sections.remove(0).cautions;
-    assert!(cautions.iter().any(|caution| caution.contains("too many purchases")), "{cautions:?}");
+    assert!(cautions.iter().any(|caution| caution.contains("typically off by")), "{cautions:?}");
 }

@@ -140,7 +140,7 @@ fn full_year(short: u32) -> u32 {
     short + if short < 70 { 2000 } else { 1900 }
 }
 
-fn month(word: &str) -> Option<u32> {
+pub fn month(word: &str) -> Option<u32> {
     let word = plain(word);
     MONTHS
         .iter()

@@ -21,9 +21,11 @@ pub struct Calendar {
     pub last_days: Vec<u16>,
     /// In a file with dates: each period's days, counted from 1970.
     dates: Vec<Range<i32>>,
+    /// The days of an unfinished last week, which is no period.
+    pub late_days: u16,
 }
 
-/// A line's period and its day, both counted from the first.
+/// A line's period and its day, both counted from the first. An unfinished last week is the period after the last.
 #[derive(Clone, Copy)]
 pub struct Moment {
     pub period: u16,
@@ -52,6 +54,16 @@ impl Calendar {
         }
     }
 
+    pub fn days_of(&self, period: usize) -> Option<&Range<i32>> {
+        self.dates.get(period)
+    }
+
+    /// The date, counted from 1970, of a day that is counted as `last_days` are.
+    pub fn date_of(&self, day: u32) -> i32 {
+        let period = self.last_days.partition_point(|&last| u32::from(last) < day).min(self.periods() - 1);
+        self.dates[period].end - 1 + day as i32 - i32::from(self.last_days[period])
+    }
+
     pub(super) fn period_of(&self, day: i32) -> Option<usize> {
         let period = self.dates.partition_point(|dates| dates.end <= day);
         self.dates.get(period).filter(|dates| dates.contains(&day)).map(|_| period)
@@ -75,14 +87,21 @@ pub fn place(log: &mut Log, holes: &[Range<i32>], reading: &mut PanelReading) ->
     };
     let (first, last) = (scale.index(earliest), scale.index(latest) - i32::from(is_partial));
     limits::PERIODS.check((i64::from(last) - i64::from(first) + 1) as usize)?;
+    let mut late_days = 0;
     if is_partial {
-        let (before, end) = (log.rows.len(), scale.start(last + 1));
-        log.rows.retain(|&row| times.at(row as usize) < Some(end));
-        reading.notes.push(format!(
-            "Left out the last {} ({}): the dates stop before its end, which would look like customers leaving.",
-            scale.unit().map_or("period", Period::name),
-            counted(before - log.rows.len(), "line")
-        ));
+        let (unit, end) = (scale.unit().map_or("period", Period::name), scale.start(last + 1));
+        let is_whole = |row: &u32| times.at(*row as usize) < Some(end);
+        let lines = counted(log.rows.iter().filter(|row| !is_whole(row)).count(), "line");
+        let cause = "the dates stop before its end, which would look like customers leaving";
+        if scale.unit() == Some(Period::Week) && last >= first {
+            late_days = (latest + 1 - end) as u16;
+            reading.notes.push(format!(
+                "Left out the last week ({lines}) from weekly figures and the papers' models: {cause}. The default forecast counts weeks back from the last day, and uses it."
+            ));
+        } else {
+            log.rows.retain(is_whole);
+            reading.notes.push(format!("Left out the last {unit} ({lines}): {cause}."));
+        }
     }
     let period_of = |row: u32| (scale.index(times.at(row as usize).unwrap_or(earliest)) - first) as usize;
     let day_of = |row: u32| times.days.as_ref()?.at(row as usize);
@@ -99,7 +118,8 @@ pub fn place(log: &mut Log, holes: &[Range<i32>], reading: &mut PanelReading) ->
         return refuse("the dates span more than 160 years", "check for a mistyped date");
     }
 
-    let mut calendar = Calendar { labels: Vec::new(), unit: scale.unit(), last_days: Vec::new(), dates: Vec::new() };
+    let mut calendar =
+        Calendar { labels: Vec::new(), unit: scale.unit(), last_days: Vec::new(), dates: Vec::new(), late_days };
     // For each period: its place once holes are skipped, and the day that its days are counted from.
     let mut places: Vec<(u16, i32)> = Vec::new();
     let (mut start, mut origin) = (first_day.unwrap_or(0), first_day.unwrap_or(0));
@@ -117,6 +137,7 @@ pub fn place(log: &mut Log, holes: &[Range<i32>], reading: &mut PanelReading) ->
         }
         start = end;
     }
+    places.push((calendar.labels.len() as u16, origin));
     let moment = |&row: &u32| {
         let (period, origin) = places[period_of(row)];
         let day = if first_day.is_some() { day_of(row).map_or(0, |day| (day - origin).max(0) as u16) } else { period };

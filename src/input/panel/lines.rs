@@ -5,8 +5,10 @@ use super::calendar::{self, Calendar};
 use super::currency::{self, Currencies};
 use super::customers::Customers;
 use super::log::Log;
+use super::roles::headers::says;
 use super::sales::Sales;
 use super::status::{self, Status};
+use super::traits::Answers;
 use super::{DISPLAY, FEATURE, PanelReading, PanelRole as Role, REGULAR_PRICE, brands, gaps, refunds};
 use crate::input::limits;
 use crate::problem::{Refusal, Result};
@@ -19,6 +21,9 @@ pub struct Lines<'a> {
     pub sales: Sales<'a>,
     pub currency: Option<String>,
     pub marketing: Vec<Marketing<'a>>,
+    pub traits: Vec<Answers>,
+    /// Whether the header over the buyers is a research panel's.
+    pub names_households: bool,
 }
 
 pub struct Marketing<'a> {
@@ -58,6 +63,9 @@ impl<'a> Lines<'a> {
     /// Each check sees only the lines that have passed those before it.
     pub fn new(mut log: Log<'a>, reading: &mut PanelReading) -> Result<Self> {
         let customers = Customers::new(&log, reading)?;
+        let columns = reading.mapping.all(log.table, Role::Trait);
+        limits::TRAITS.check(columns.len())?;
+        let traits = columns.into_iter().map(|column| Answers::new(&log, column, &customers)).collect();
         let statuses = status::read(&log, reading)?;
         log.leave_out(reading, "that failed or were not paid", |row| statuses.get(row) == Some(&Status::Unpaid));
         log.leave_out(reading, "that record no sale, such as estimates and payments of invoices", |row| {
@@ -96,7 +104,8 @@ impl<'a> Lines<'a> {
         // The calendar is the whole file's, whichever brands are kept.
         log.leave_out(reading, "of brands that you excluded", |row| brand_of[code(row)].is_none());
         let marketing = marketing(&log, reading)?;
-        Ok(Self { calendar, brands, sorted, customers, sales, currency, marketing })
+        let names_households = says(log.customer, "household*|hh|hhid|panel*|panid|shopper*|respondent*");
+        Ok(Self { calendar, brands, sorted, customers, sales, currency, marketing, traits, names_households })
     }
 }
 

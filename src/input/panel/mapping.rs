@@ -20,7 +20,8 @@ pub struct PanelMapping {
     pub decimal_mark: Option<DecimalMark>,
     pub date_order: Option<DateOrder>,
     /// The columns in use. With none given they are detected. Orders, e-mail addresses, statuses, currencies, charges,
-    /// discounts and refunds are looked for among the rest, so give a column the role `unused` to keep it out.
+    /// discounts, refunds and the acquisition channel are looked for among the rest, so give a column the role
+    /// `unused` to keep it out.
     pub columns: Vec<PanelColumn>,
     /// The length of a period: what dates are grouped into, or what period numbers count.
     pub period: Option<Period>,
@@ -86,6 +87,8 @@ pub enum PanelRole {
     Display,
     /// Any other measure of marketing, averaged over each brand's lines in a period.
     Marketing,
+    /// Something about the customer, such as the channel that won it. Its first line counts.
+    Trait,
     /// What the lines of one order share.
     Order,
     /// Tells customers apart where their id is blank or a catch-all.
@@ -179,7 +182,7 @@ impl PanelMapping {
 
 impl PanelRole {
     pub fn may_recur(self) -> bool {
-        matches!(self, Self::Marketing | Self::Status | Self::Charge | Self::Unused)
+        matches!(self, Self::Marketing | Self::Trait | Self::Status | Self::Charge | Self::Unused)
     }
 
     pub fn adjusts_spend(self) -> bool {

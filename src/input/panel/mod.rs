@@ -19,16 +19,19 @@ mod purchases;
 mod refunds;
 mod roles;
 mod sales;
+pub mod season;
 mod status;
 mod stored;
 mod times;
+mod traits;
 mod wave;
 
 pub use brands::brand_key;
-pub use calendar::Calendar;
+pub use calendar::{Calendar, month_of};
 pub use mapping::{Doubt, PanelColumn, PanelMapping, PanelRole};
 pub use purchases::Households;
 pub use stored::{stored, stored_marketing};
+pub use traits::{OTHER_LEVEL, Trait};
 pub use wave::carry_over;
 
 use super::Table;
@@ -53,6 +56,9 @@ pub struct Panel {
     pub currency: Option<String>,
     /// Without quantities, spend stands in for quantity and every price is 1.
     pub has_quantity: bool,
+    pub traits: Vec<Trait>,
+    /// Whether it looks like a firm's own log, and not a sample of households.
+    pub looks_like_a_firm: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,6 +70,8 @@ pub struct Brand {
     pub units: Vec<f32>,
     /// In a file with dates: the same purchases, day by day.
     pub days: Purchases,
+    /// Those of an unfinished last week, day by day.
+    pub late: Purchases,
     /// For the periods with sales.
     pub revenue: Vec<(u32, f64)>,
     /// Feature, display, regular price and other marketing, each for the periods in which it is known.
@@ -110,6 +118,15 @@ pub fn read(table: &Table, marketing: Option<&Table>, mapping: &PanelMapping) ->
 impl Panel {
     pub fn buyers(&self) -> usize {
         self.households.count()
+    }
+
+    /// Without those who first bought in an unfinished last week.
+    pub fn buyers_in_whole_periods(&self) -> usize {
+        let mut has_bought = vec![false; self.buyers()];
+        for purchase in self.brands.iter().flat_map(|brand| &*brand.purchases) {
+            has_bought[purchase.household as usize] = true;
+        }
+        has_bought.into_iter().filter(|&has_bought| has_bought).count()
     }
 
     /// The marketing series that could be shocked.

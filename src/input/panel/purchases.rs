@@ -2,7 +2,7 @@
 
 use super::customers::{Customers, serial};
 use super::lines::{Line, Lines};
-use super::{Brand, Panel, PanelReading, PanelRole as Role, Purchase};
+use super::{Brand, Panel, PanelReading, PanelRole as Role, Purchase, traits};
 use crate::input::words::counted;
 use crate::problem::{Result, refuse};
 use crate::stats::weighted_mean;
@@ -58,8 +58,20 @@ pub fn panel(lines: Lines, reading: &mut PanelReading) -> Result<Panel> {
         );
     }
     let has_quantity = lines.sales.has_quantity();
+    let mut traits = traits::of_customers(&lines);
     let households = Households::of(&mut brands, lines.customers);
-    Ok(Panel { calendar: lines.calendar, brands, households, has_quantity, currency: lines.currency })
+    for own in &mut traits {
+        own.of_household = households.numbers.iter().map(|&number| own.of_household[number as usize]).collect();
+    }
+    Ok(Panel {
+        calendar: lines.calendar,
+        looks_like_a_firm: brands.len() == 1 || !lines.names_households,
+        brands,
+        households,
+        has_quantity,
+        traits,
+        currency: lines.currency,
+    })
 }
 
 /// The households that made a purchase, in order of id.
@@ -89,7 +101,7 @@ impl Households {
     /// Renumbers the purchases' households from 0.
     fn of(brands: &mut [Brand], customers: Customers) -> Self {
         let mut places = vec![None; customers.ids.len() + 1];
-        for purchase in brands.iter().flat_map(|brand| &*brand.purchases) {
+        for purchase in brands.iter().flat_map(|brand| brand.purchases.iter().chain(&*brand.late)) {
             places[purchase.household as usize] = Some(0);
         }
         let mut households = Self { ids: Vec::new(), numbers: Vec::new(), customers: customers.ids.len() };
@@ -100,9 +112,8 @@ impl Households {
                 households.numbers.push(number);
             }
         }
-        for purchase in
-            brands.iter_mut().flat_map(|brand| [&mut brand.purchases, &mut brand.days]).flat_map(Arc::make_mut)
-        {
+        let lists = brands.iter_mut().flat_map(|brand| [&mut brand.purchases, &mut brand.days, &mut brand.late]);
+        for purchase in lists.flat_map(Arc::make_mut) {
             purchase.household = places[purchase.household as usize].unwrap_or(0);
         }
         households
@@ -122,6 +133,13 @@ impl<'a> Merger<'a> {
         };
         for lines in lines.chunk_by(|a, b| a.period() == b.period()) {
             let sales = self.sales(lines);
+            if lines[0].period() as usize == self.lines.calendar.periods() {
+                let mut late = Brand::default();
+                self.add_period(&mut late, lines, &sales);
+                Arc::make_mut(&mut late.days).sort_by_key(|day| day.tick);
+                brand.late = late.days;
+                continue;
+            }
             self.add_period(&mut brand, lines, &sales);
             for marketing in &self.lines.marketing {
                 let values: Vec<f64> = lines.iter().map(|line| marketing.amounts.at(line.row())).collect();

@@ -6,6 +6,7 @@ use super::currency::Currencies;
 use super::customers::{Customers, serial};
 use super::log::Log;
 use super::status::{self, Status};
+use super::traits::Answers;
 use super::{PanelMapping, PanelRole as Role, marketing};
 use crate::input::cell::scale;
 use crate::input::file::{Cells, Column, Table};
@@ -47,6 +48,10 @@ pub fn stored(table: &Table, mapping: &PanelMapping, keeps_ids: bool) -> Result<
                     _ => serial(customer, customers.ids.len()),
                 };
                 gathered(&log, |row| customers.of_row[row], name)
+            }
+            Some(Role::Trait) => {
+                let answers = Answers::new(&log, column, &customers);
+                gathered(&log, |row| answers.of_row[row], |answer| answers.names[answer as usize].clone())
             }
             Some(Role::Email) => gathered(&log, |_| 0, |_| String::new()),
             Some(Role::Order) => gathered(

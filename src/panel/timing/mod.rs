@@ -11,7 +11,7 @@ mod sweep;
 
 pub use clock::Clock;
 
-use super::ledger::{History, Snapshot};
+use super::ledger::History;
 use crate::stats::newton::Local;
 use bgbb::{Beta, BgBb};
 use gamma::Gamma;
@@ -19,7 +19,6 @@ use jet::Dual2;
 use nalgebra::DVector;
 use search::{EDGE, Peak, angle};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
@@ -82,11 +81,14 @@ pub enum Unfit {
 /// With fewer, four parameters fit noise.
 pub const FEWEST_REPEAT_BUYERS: f64 = 10.0;
 
+/// The 5% point of the likelihood ratio for a mean on its boundary and a spread that vanishes with it, rounded up.
+const DROPOUT_EVIDENCE: f64 = 5.0;
+
 /// Fits one moment after another, starting each search from the peaks of the one before.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Fitter {
     model: TimingModel,
-    clock: Arc<Clock>,
+    ticks_per_period: f64,
     peaks: Vec<Peak>,
     /// Whether it looks for new peaks too.
     explores: bool,
@@ -123,7 +125,7 @@ impl TimingModel {
     }
 
     fn log_likelihood(self, at: &[f64], histories: &[History], ticks_per_period: f64) -> Local {
-        let longest = histories.iter().map(|history| history.observed).max().unwrap_or(0);
+        let longest = longest(histories);
         let most_repeats = histories.last().map_or(0, |history| history.repeats);
         match self {
             Self::BgBb => sweep::log_likelihood(&BgBb::new(at, most_repeats, longest), histories),
@@ -155,6 +157,14 @@ impl Window {
         Self { force: annual_rate.ln_1p() / periods_per_year, periods: years.map(|years| years * periods_per_year) }
     }
 
+    /// The periods in it, discounted.
+    pub fn annuity(self) -> f64 {
+        match self.periods {
+            Some(periods) if self.force == 0.0 => periods,
+            periods => -(-self.force * periods.unwrap_or(f64::INFINITY)).exp_m1() / self.force,
+        }
+    }
+
     /// A plain count of the purchases in the next `periods`.
     pub fn undiscounted(periods: usize) -> Self {
         Self { force: 0.0, periods: Some(periods as f64) }
@@ -162,8 +172,14 @@ impl Window {
 }
 
 impl Fitter {
-    pub fn new(model: TimingModel, clock: &Arc<Clock>) -> Self {
-        Self { model, clock: clock.clone(), peaks: Vec::new(), explores: true }
+    pub fn new(model: TimingModel, ticks_per_period: f64) -> Self {
+        Self { model, ticks_per_period, peaks: Vec::new(), explores: true }
+    }
+
+    /// A fitter that climbs from an earlier fit, and from nowhere else.
+    pub fn near(timing: &Timing) -> Self {
+        let peaks = vec![Peak { at: timing.at.clone(), log_likelihood: timing.log_likelihood }];
+        Self { model: timing.model, ticks_per_period: timing.ticks_per_period, peaks, explores: false }
     }
 
     /// A fitter for a resample of the data just fitted, whose peaks lie near the ones already found.
@@ -171,14 +187,16 @@ impl Fitter {
         Self { explores: false, ..self.clone() }
     }
 
-    pub fn fit(&mut self, snapshot: &Snapshot) -> Result<Timing, Unfit> {
-        if snapshot.repeat_buyers() < FEWEST_REPEAT_BUYERS || snapshot.longest() < 2 {
+    /// `histories` are by rising number of repeats.
+    pub fn fit(&mut self, histories: &[History]) -> Result<Timing, Unfit> {
+        let repeat_buyers: f64 = histories.iter().filter(|own| own.repeats > 0).map(|own| own.households).sum();
+        if repeat_buyers < FEWEST_REPEAT_BUYERS || longest(histories) < 2 {
             return Err(Unfit::TooFewRepeatBuyers);
         }
-        let (model, ticks_per_period) = (self.model, self.clock.ticks_per_period());
-        let fresh = if self.explores { self.starts(snapshot) } else { Vec::new() };
+        let (model, ticks_per_period) = (self.model, self.ticks_per_period);
+        let fresh = if self.explores { self.starts(histories) } else { Vec::new() };
         let starts = self.peaks.iter().take(3).map(Peak::restart).chain(fresh).collect();
-        self.peaks = search::peaks(starts, |at| model.log_likelihood(at, &snapshot.histories, ticks_per_period));
+        self.peaks = search::peaks(starts, |at| model.log_likelihood(at, histories, ticks_per_period));
         self.peaks
             .first()
             .map(|peak| Timing { model, at: peak.at.clone(), ticks_per_period, log_likelihood: peak.log_likelihood })
@@ -186,12 +204,12 @@ impl Fitter {
     }
 
     /// One start for each story of dropout, from slow and even to at once or never.
-    fn starts(&self, snapshot: &Snapshot) -> Vec<Vec<f64>> {
+    fn starts(&self, histories: &[History]) -> Vec<Vec<f64>> {
         let total = |count: fn(&History) -> u32| {
-            snapshot.histories.iter().map(|history| history.households * f64::from(count(history))).sum::<f64>()
+            histories.iter().map(|history| history.households * f64::from(count(history))).sum::<f64>()
         };
-        let rate = self.clock.ticks_per_period() * total(|history| history.repeats) / total(|history| history.observed);
-        let slow = 0.3 * self.clock.ticks_per_period() / f64::from(snapshot.longest());
+        let rate = self.ticks_per_period * total(|history| history.repeats) / total(|history| history.observed);
+        let slow = 0.3 * self.ticks_per_period / f64::from(longest(histories));
         let stories: &[(f64, f64, f64)] = match self.model {
             TimingModel::BgBb => &[
                 (1.15, slow, 0.1 * slow),
@@ -280,8 +298,8 @@ impl Timing {
         (0..parameters.len()).map(error).collect()
     }
 
-    /// Twice the gain in log-likelihood over the same model with nobody dropping out.
-    pub fn evidence_of_dropout(&self, histories: &[History]) -> f64 {
+    /// Whether it fits clearly better than the same model with nobody dropping out.
+    pub fn shows_dropout(&self, histories: &[History]) -> bool {
         let search = crate::stats::newton::Search { tolerance: 1e-6, longest_step: 0.25 };
         let immortal =
             search.maximise(DVector::from_row_slice(&self.at[..2]).map(|angle| angle.clamp(0.01, 1.56)), |buying| {
@@ -293,7 +311,7 @@ impl Timing {
                     hessian: local.hessian.view((0, 0), (2, 2)).into(),
                 }
             });
-        (2.0 * (self.log_likelihood - immortal.local.value)).max(0.0)
+        2.0 * (self.log_likelihood - immortal.local.value) > DROPOUT_EVIDENCE
     }
 
     /// For histories of up to `longest` ticks.
@@ -335,4 +353,8 @@ impl Forecast {
             Self::ParetoNbd(forecast) => forecast.of(history),
         }
     }
+}
+
+fn longest(histories: &[History]) -> u32 {
+    histories.iter().map(|history| history.observed).max().unwrap_or(0)
 }

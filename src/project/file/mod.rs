@@ -3,7 +3,7 @@
 
 mod tables;
 
-use super::{DataFile, Dataset, FileId, Mapping, Origin, Project, named};
+use super::{Assumptions, DataFile, Dataset, FileId, Mapping, Origin, Project, named};
 use crate::analysis::Tables;
 use crate::export::{archive, unwritable};
 use crate::input::{Table, limits, panel, survey};
@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::io::{Cursor, Read};
 use tables::StoredTable;
 
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 pub const EXTENSION: &str = "celab";
 const WORK: &str = "settings.json";
 const MAPPINGS: &str = "mapping.json";
@@ -109,6 +109,10 @@ impl Work {
         }
         let mut work: Self = from_json(bytes)?;
         work.project.datasets = datasets;
+        if version(bytes)? == 2 {
+            let scenarios = work.project.scenarios.iter_mut().map(|scenario| &mut scenario.assumptions);
+            scenarios.chain([&mut work.project.assumptions]).for_each(Assumptions::upgrade_from_format_2);
+        }
         Ok(work)
     }
 }

@@ -1,11 +1,11 @@
 //! What could change a panel's headline, apart from how its file was read.
 
-use super::name;
+use super::{Words, name};
 use crate::panel::{PanelBrand, PanelResult};
 use crate::problem::listed;
 use crate::report::{count, percent, placeholder_note};
 
-/// Beyond this error in total purchases, no model's equity is to be trusted far.
+/// Beyond this error in the total, no model's equity is to be trusted far.
 const POOR: f64 = 0.2;
 const FEW_HOUSEHOLDS: usize = 100;
 const LARGE_SHARE: f64 = 0.15;
@@ -19,20 +19,26 @@ pub fn cautions(result: &PanelResult) -> Vec<String> {
         listed(result.brands.iter().filter_map(|brand| word(brand, name(result, brand))))
     };
     let missed = each(&|brand, name| {
-        let error = brand.holdout_error.filter(|error| error.abs() > POOR)?;
-        Some(format!("{} too {} purchases for {name}", percent(error.abs()), if error > 0.0 { "many" } else { "few" }))
+        let error = brand.record.as_ref()?.error.filter(|&error| error > POOR)?;
+        Some(format!("{} for {name}", percent(error)))
     });
     if !missed.is_empty() {
         cautions.push(format!(
-            "Tried on periods that it had not seen, the model predicted {missed}, so equity may be off by as much."
+            "Tried on periods that it had not seen, the forecast was typically off by {missed}, so equity may be off by as much."
         ));
     }
+    let assumptions = &result.assumptions;
+    let has_seasons = result.brands.iter().any(|own| own.blend.as_ref().is_some_and(|own| own.renewal_days.is_empty()));
+    if has_seasons && assumptions.season.is_none() && result.periods + 1 < assumptions.year() {
+        cautions.push("The file holds less than a year, so the forecast knows nothing of the months that it lacks. If sales are seasonal, give the season.".into());
+    }
+    let person = Words::of(assumptions.customer_base).person;
     let loyal = each(&|brand, name| (!brand.shows_dropout).then_some(name));
     if !loyal.is_empty() {
         cautions.push(format!("Dropout cannot be told from these data for {loyal}, so equity there rests on nearly everyone staying. A shorter horizon is safer."));
     }
     let small = each(&|brand, name| {
-        (brand.households < FEW_HOUSEHOLDS).then(|| format!("{} households for {name}", count(brand.households as f64)))
+        (brand.households < FEW_HOUSEHOLDS).then(|| format!("{} {person}s for {name}", count(brand.households as f64)))
     });
     if !small.is_empty() {
         cautions.push(format!("The figures rest on only {small}."));
@@ -42,7 +48,7 @@ pub fn cautions(result: &PanelResult) -> Vec<String> {
         (share > LARGE_SHARE).then(|| format!("{} of the equity of {name}", percent(share)))
     });
     if !held.is_empty() {
-        cautions.push(format!("One household holds {held}."));
+        cautions.push(format!("One {person} holds {held}."));
     }
     cautions
 }

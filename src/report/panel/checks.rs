@@ -3,7 +3,7 @@
 use super::{PAPER, PanelContext};
 use crate::panel::analysis::PanelQuery;
 use crate::panel::comparison::{ModelTrial, best};
-use crate::panel::timing::Edge;
+use crate::panel::timing::{Edge, TimingModel};
 use crate::panel::{Trials, description::CATEGORY};
 use crate::report::*;
 use std::collections::BTreeMap;
@@ -13,10 +13,15 @@ const AS_GOOD: f64 = 0.5;
 
 pub fn section(context: PanelContext) -> Section {
     let (result, trials) = (context.result, &context.brand.trials);
-    let (calibration, in_use) =
-        (result.assumptions.calibration_periods as usize, result.assumptions.timing_model.name());
+    let calibration = result.assumptions.calibration_periods as usize;
+    let in_use = result.assumptions.timing_model.map_or("", TimingModel::name);
     let own = trials.models.iter().find(|trial| trial.name == in_use);
     let lead = match (best(&trials.models), own) {
+        (Some(best), None) => format!(
+            "Of the papers' three models, {} predicts {}'s holdout best; the default forecast's own record is under Forecast.",
+            best.name,
+            context.own()
+        ),
         (None, None) => "Each model is fitted to the earlier periods and made to predict the rest.".into(),
         (None, Some(own)) => format!(
             "The models cannot be compared for {}: in the calibration periods, {}.",
@@ -51,10 +56,9 @@ pub fn section(context: PanelContext) -> Section {
             ))
         })
         .collect();
-    let all: Vec<(&str, &Trials)> = result
-        .brands
-        .iter()
-        .map(|brand| (brand.name.as_str(), &brand.trials))
+    let labels = context.labels();
+    let all: Vec<(&str, &Trials)> = (labels.iter().zip(&result.brands))
+        .map(|(label, brand)| (label.as_str(), &brand.trials))
         .chain(result.category.iter().map(|trials| (CATEGORY, trials)))
         .filter(|(_, trials)| !trials.models.is_empty())
         .collect();
@@ -63,13 +67,13 @@ pub fn section(context: PanelContext) -> Section {
     let size = if context.is_by_spend() { "spend" } else { "quantity" };
     if !all.is_empty() {
         let is_pending = context.awaits(PanelQuery::Trials);
-        exhibits.extend([None, Some(size)].map(|size| selection(&all, size).unless(is_pending)));
+        exhibits.extend([None, Some(size)].map(|size| selection(context, &all, size).unless(is_pending)));
     }
     exhibits.push(parameters(context));
     let late = trials.models.first().filter(|trial| trial.late_households > 0).map_or(String::new(), |trial| {
         format!(
             " That leaves out {} that first bought in the holdout.",
-            crate::input::words::counted(trial.late_households, "household")
+            crate::input::words::counted(trial.late_households, context.words().person)
         )
     });
     let basis = format!(
@@ -127,11 +131,11 @@ fn by_group(context: PanelContext, trials: &[ModelTrial]) -> Option<Exhibit> {
     };
     let finding =
         format!("Group by group, {} comes closest, with a χ² of {}.{clocks}", best.name, decimal(best.chi_squared?, 2));
-    let method = Method::new("Households are grouped by their repeat purchases in the calibration periods. Each group's mean purchases in the holdout are set against each model's prediction.", format!("{PAPER}, Model Selection")).formula(chi_squared(best));
+    let method = Method::new("Customers are grouped by their repeat purchases in the calibration periods. Each group's mean purchases in the holdout are set against each model's prediction.", format!("{PAPER}, Model Selection")).formula(chi_squared(best));
     let plot = Plot {
         across: "Repeat purchases in calibration".into(),
         steps,
-        axis: Axis::new("Purchases a household in the holdout", Format::Decimal(2)),
+        axis: Axis::new(format!("Purchases a {} in the holdout", context.words().person), Format::Decimal(2)),
         lines,
     };
     Some(plot.exhibit(
@@ -148,7 +152,7 @@ fn tracking(context: PanelContext, trials: &[ModelTrial]) -> Option<Exhibit> {
     let lines = lines(context, trials, |trial, side| trial.cumulative.iter().map(|point| Some(point[side])).collect());
     let finding = format!("{} predicted {} purchases, and {} were made.", best.name, count(predicted), count(actual));
     let method = Method::new(
-        "Purchases by the households known at the end of the calibration, added up through the holdout.",
+        "Purchases by the customers known at the end of the calibration, added up through the holdout.",
         format!("{PAPER}, Model Selection"),
     )
     .formula(format!(r"\frac{{{}}}{{{}}} - 1 = {}", tex(predicted), tex(actual), tex(best.total_error?)));
@@ -160,13 +164,13 @@ fn tracking(context: PanelContext, trials: &[ModelTrial]) -> Option<Exhibit> {
 }
 
 /// Of the models of a purchase's `size`, or else of its timing.
-fn selection(all: &[(&str, &Trials)], size: Option<&str>) -> Exhibit {
+fn selection(context: PanelContext, all: &[(&str, &Trials)], size: Option<&str>) -> Exhibit {
     let is_quantity = size.is_some();
     let rows: Vec<&[ModelTrial]> = all
         .iter()
         .map(|(_, trials)| if is_quantity { &trials.quantity_models[..] } else { &trials.models[..] })
         .collect();
-    let mut table = Table::new("Brand", all.iter().map(|(name, _)| *name));
+    let mut table = Table::new(context.brand_heading(), all.iter().map(|(name, _)| *name));
     for (index, model) in rows[0].iter().enumerate() {
         table = match is_quantity {
             true => table.numbers(
@@ -209,7 +213,7 @@ fn selection(all: &[(&str, &Trials)], size: Option<&str>) -> Exhibit {
         Some(size) => (
             "quantity-models",
             format!("Which model of {size}?"),
-            "Each predicts the size of a household's purchases. The error in sample is the mean absolute percentage error over the eight groups.",
+            "Each predicts the size of a customer's purchases. The error in sample is the mean absolute percentage error over the eight groups.",
         ),
         None => (
             "timing-models",
@@ -229,14 +233,12 @@ fn selection(all: &[(&str, &Trials)], size: Option<&str>) -> Exhibit {
 fn parameters(context: PanelContext) -> Exhibit {
     type Named = BTreeMap<String, Option<f64>>;
     let (brand, assumptions) = (context.brand, &context.result.assumptions);
-    let mut fits: Vec<(String, &Named, &Named)> = vec![
-        (format!("{}, all periods", assumptions.timing_model.name()), &brand.parameters, &brand.standard_errors),
-        (
-            format!("{}, all periods", assumptions.quantity_model.name()),
-            &brand.quantity_parameters,
-            &brand.quantity_standard_errors,
-        ),
-    ];
+    let mut fits: Vec<(String, &Named, &Named)> = Vec::new();
+    if let Some((timing, quantity)) = assumptions.timing_model.zip(assumptions.quantity_model) {
+        fits.push((format!("{}, all periods", timing.name()), &brand.parameters, &brand.standard_errors));
+        let name = format!("{}, all periods", quantity.name());
+        fits.push((name, &brand.quantity_parameters, &brand.quantity_standard_errors));
+    }
     fits.extend(
         brand
             .trials
@@ -272,7 +274,9 @@ fn parameters(context: PanelContext) -> Exhibit {
         Edge::SamePurchaseRate => "everyone buys equally often",
     };
     let edges = crate::problem::listed(brand.edges.iter().map(|own| edge(own).into()));
-    let finding = if edges.is_empty() {
+    let finding = if brand.blend.is_some() {
+        "These are the papers' models, as fitted to the calibration periods.".into()
+    } else if edges.is_empty() {
         "The fit in use lies inside the model's range.".into()
     } else {
         format!(
@@ -280,11 +284,12 @@ fn parameters(context: PanelContext) -> Exhibit {
         )
     };
     let text = "Maximum likelihood, from several starting points. BG/BB: the chance of buying in a period is Beta(α, β), and of leaving Beta(γ, δ). BG/NBD: the purchase rate is Gamma(r, α), and the chance of leaving after a purchase Beta(a, b). Pareto/NBD: the dropout rate is Gamma(s, β). Gamma-Gamma: the size of a purchase has shape p, and a rate that is Gamma(q, γ).";
+    let total = if brand.blend.is_some() { String::new() } else { format!(" = {}", tex(brand.log_likelihood)) };
     let method = Method::new(
         text,
         "Fader, Hardie & Shang (2010); Fader, Hardie & Lee (2005); Schmittlein, Morrison & Colombo (1987)",
     )
-    .formula(format!(r"\ln L = \sum_i \ln L(\theta \mid x_i, t_{{x,i}}, n_i) = {}", tex(brand.log_likelihood)));
+    .formula(format!(r"\ln L = \sum_i \ln L(\theta \mid x_i, t_{{x,i}}, n_i){total}"));
     Exhibit::new("parameters", format!("{}: parameters", capitalised(&context.own())), finding, table, method)
         .on_request()
 }

@@ -1,11 +1,10 @@
 //! The Customers section: who holds the equity.
 
-use super::{PAPER, PanelContext};
+use super::{PAPER, PanelContext, Words};
 use crate::panel::analysis::PanelQuery;
 use crate::panel::customers::{Customer, SLIPPING};
-use crate::panel::quantity::Basis;
 use crate::panel::timing::TimingModel;
-use crate::panel::{HouseholdStory, PanelBrand, Slipping};
+use crate::panel::{Assumptions, Basis, HouseholdStory, PanelBrand, Slipping};
 use crate::report::*;
 use crate::stats::shares;
 
@@ -35,13 +34,14 @@ const THIRDS: [&str; 3] = ["Least likely active", "Middle third", "Most likely a
 pub fn section(context: PanelContext, shown: &Households) -> Section {
     let (brand, Slipping { households: slipping, at_risk, .. }) = (context.brand, &shown.slipping);
     let now = brand.evolution[brand.evolution.len() - 1].by_activity.map_or(vec![0.0; 3], |thirds| shares(&thirds));
+    let Words { person, order, .. } = context.words();
     let lead = format!(
-        "The third of households most likely to be active now hold {} of {}'s equity.",
+        "The third of {person}s most likely to be active now hold {} of {}'s equity.",
         percent(now[2]),
         context.own()
     );
     let figures = vec![
-        Figure::new("Ever bought", count(brand.households as f64), "households in the file"),
+        Figure::new("Ever bought", count(brand.households as f64), format!("{person}s in the file")),
         Figure::new("Still customers", count(brand.active_households), "the sum of their chances"),
         Figure::new(
             "Slipping away",
@@ -57,10 +57,8 @@ pub fn section(context: PanelContext, shown: &Households) -> Section {
         households(context, shown),
     ];
     exhibits.extend(shown.story.as_ref().map(|story| one_household(context, story)));
-    let size =
-        if context.is_by_spend() { "Spend what it is expected to pay for" } else { "PQ its expected quantity in" };
     let basis = format!(
-        "PACT is a household's chance of still being a customer, DET its expected purchases, discounted, and {size} each."
+        "Each {person} has a chance of being active, expected {order}s and revenue for the next year, and a value: its future margin, discounted. Its real value lies between low and high at least 9 times in 10."
     );
     Section { lead, basis, figures, cautions: super::cautions(context.result), exhibits, ..Section::default() }
 }
@@ -70,7 +68,7 @@ fn inks(brand: &PanelBrand) -> [Ink; 3] {
 }
 
 fn by_activity(top: f64) -> Method {
-    Method::new("In every period the households are ranked by their chance of being active and cut into thirds, and equity before marketing costs is summed in each.", format!("{PAPER}, equation 2, and Figures 4 and 5"))
+    Method::new("In every period the customers are ranked by their chance of being active and cut into thirds, and equity before marketing costs is summed in each.", format!("{PAPER}, equation 2, and Figures 4 and 5"))
         .formula(format!(r"\frac{{\sum_{{i \in \text{{top third}}}} DET_i \, PQ_i}}{{\sum_i DET_i \, PQ_i}} = {}", tex(top)))
 }
 
@@ -87,8 +85,8 @@ fn thirds(context: PanelContext) -> Exhibit {
             Bars::new(THIRDS[third], means.iter().map(|own| own[third]), brands.iter().map(|brand| inks(brand)[third]))
         })
         .collect();
-    let names: Vec<String> = brands.iter().map(|brand| brand.name.clone()).collect();
-    let table = series.iter().fold(Table::new("Brand", &names), |table, bars| {
+    let names = context.labels();
+    let table = series.iter().fold(Table::new(context.brand_heading(), &names), |table, bars| {
         table.numbers(&bars.name, Format::Percent(1), bars.values.clone())
     });
     let (top, own) = largest(brands.iter().zip(&means), |(_, own)| own[2]).unwrap_or((context.brand, &means[0]));
@@ -99,12 +97,7 @@ fn thirds(context: PanelContext) -> Exhibit {
         percent(own[2])
     );
     Exhibit::new("thirds", "Equity by the chance of being active", finding, table, by_activity(own[2])).with_chart(
-        Chart::Bars {
-            axis: Axis::new("Share of the brand's equity", Format::Percent(0)),
-            rows: names,
-            series,
-            stacked: true,
-        },
+        Chart::Bars { axis: Axis::new("Share of equity", Format::Percent(0)), rows: names, series, stacked: true },
     )
 }
 
@@ -139,20 +132,31 @@ fn thirds_over_time(context: PanelContext) -> Exhibit {
 }
 
 /// Its columns are in the order of `CustomerOrder`.
-pub fn list(customers: &[Customer], unit: &str, basis: Basis) -> Table {
+pub fn list(customers: &[Customer], unit: &str, words: Words) -> Table {
     let column = |value: fn(&Customer) -> f64| customers.iter().map(value);
-    let (size, format, sizes) = match basis {
+    Table::new(words.a_person, customers.iter().map(|customer| &customer.household))
+        .numbers(&format!("{}s", words.an_order), Format::Count, column(|customer| customer.purchases.into()))
+        .numbers(&format!("{}s silent", capitalised(unit)), Format::Count, column(|customer| customer.silence))
+        .numbers("Chance active", Format::Percent(1), column(|customer| customer.pact))
+        .numbers(&format!("{}s next year", words.an_order), Format::Decimal(1), column(|own| own.next_year_orders))
+        .numbers("Revenue next year", Format::Money, column(|customer| customer.next_year_revenue))
+        .numbers("Value", Format::Money, column(|customer| customer.value))
+        .numbers("Low", Format::Money, column(|customer| customer.value_range[0]))
+        .numbers("High", Format::Money, column(|customer| customer.value_range[1]))
+        .numbers("At risk", Format::Money, column(|customer| customer.value_at_risk))
+}
+
+/// With the paper's own terms too, for a download.
+pub fn full_list(customers: &[Customer], unit: &str, assumptions: &Assumptions) -> Table {
+    let column = |value: fn(&Customer) -> f64| customers.iter().map(value);
+    let (size, format, sizes) = match assumptions.basis {
         Basis::Spend => ("Spend", Format::Money, column(|customer| customer.expected_spend)),
         Basis::Quantity => ("PQ", Format::Number, column(|customer| customer.pq)),
     };
-    Table::new("Household", customers.iter().map(|customer| &customer.household))
-        .numbers("Purchases", Format::Count, column(|customer| customer.purchases.into()))
-        .numbers(&format!("{}s silent", capitalised(unit)), Format::Count, column(|customer| customer.silence))
-        .numbers("PACT", Format::Percent(1), column(|customer| customer.pact))
+    list(customers, unit, Words::of(assumptions.customer_base))
         .numbers("DET", Format::Decimal(2), column(|customer| customer.det))
         .numbers(size, format, sizes)
-        .numbers("Value", Format::Money, column(|customer| customer.value))
-        .numbers("At risk", Format::Money, column(|customer| customer.value_at_risk))
+        .text("Serial number", customers.iter().map(|own| &own.serial))
 }
 
 fn value_formula(context: PanelContext, customer: &Customer) -> String {
@@ -184,7 +188,7 @@ fn slipping_away(context: PanelContext, shown: &Households) -> Exhibit {
         ),
     };
     let text = format!(
-        "A household is slipping if it has bought at least three times and its chance of being active is between {} and {}. Amounts are for the panel's own households, not projected.",
+        "A customer is slipping if it has bought at least three times and its chance of being active is between {} and {}. Amounts are for the file's own customers, not projected.",
         percent(SLIPPING.start),
         percent(SLIPPING.end)
     );
@@ -195,42 +199,43 @@ fn slipping_away(context: PanelContext, shown: &Households) -> Exhibit {
         .formula(format!(r"\text{{at risk}} = \text{{value}} \times \left( \frac{{1}}{{PACT}} - 1 \right){example}"));
     Exhibit::new(
         "slipping",
-        "Valuable households that are slipping away",
+        format!("Valuable {}s that are slipping away", context.words().person),
         finding,
-        list(customers, context.unit, context.result.assumptions.basis),
+        list(customers, context.unit, context.words()),
         method,
     )
 }
 
 fn households(context: PanelContext, shown: &Households) -> Exhibit {
-    let Households { first, total, .. } = *shown;
+    let (Households { first, total, .. }, Words { person, a_person, .. }) = (shown, context.words());
+    let (first, total) = (*first, *total);
     let finding = if shown.page.is_empty() {
-        "No household matches.".into()
+        format!("No {person} matches.")
     } else {
         format!(
-            "Households {} to {} of the file's {}, at their own value and not projected.",
+            "{a_person}s {} to {} of the file's {}, each at its own value.",
             count(first as f64 + 1.0),
             count((first + shown.page.len()) as f64),
             count(total as f64)
         )
     };
-    let is_bgnbd = context.result.assumptions.timing_model == TimingModel::BgNbd;
+    let is_bgnbd = context.result.assumptions.timing_model == Some(TimingModel::BgNbd);
     let note = if is_bgnbd {
-        " Under BG/NBD a household can leave only after a repeat purchase, so one that bought once always has a PACT of 100%."
+        " Under BG/NBD a customer can leave only after a repeat purchase, so one that bought once always counts as active."
     } else {
         ""
     };
     let method = Method::new(
-        "Each household at the end of the panel, under the latest fit. Amounts are not projected to the market.",
+        "Everyone at the end of the file, under the latest fit, and not projected to any market. DET is the expected purchases within the horizon, discounted. Low and high allow for having left already, for leaving later, and for chance in how often and how much a customer buys.",
         format!("{PAPER}, equations 2 to 4"),
     );
     let method =
         shown.page.iter().take(1).fold(method, |method, customer| method.formula(value_formula(context, customer)));
     Exhibit::new(
         "households",
-        "Household by household",
+        format!("{a_person} by {person}"),
         finding + note,
-        list(&shown.page, context.unit, context.result.assumptions.basis),
+        list(&shown.page, context.unit, context.words()),
         method,
     )
 }
@@ -241,36 +246,33 @@ fn one_household(context: PanelContext, story: &HouseholdStory) -> Exhibit {
         0 => format!("the latest in the last {}", context.unit),
         periods => format!("but has been silent for {}", context.periods(periods)),
     };
-    let (size, format, [own, expected], each) = if context.is_by_spend() {
-        let each = format!("{} each. At", context.writer.money(customer.expected_spend));
-        ("Spend", Format::Money, [customer.mean_spend, customer.expected_spend], each)
-    } else {
-        let each = format!(
-            "{} units each. At {} a unit and",
-            Format::Number.show(customer.pq, ""),
-            context.writer.money(context.brand.price)
-        );
-        ("Quantity", Format::Number, [customer.mean_quantity, customer.pq], each)
-    };
+    let Words { order, a_person, .. } = context.words();
+    let (size, format) = if context.is_by_spend() { ("Spend", Format::Money) } else { ("Quantity", Format::Number) };
+    let [low, high] = customer.value_range.map(|value| context.writer.money(value));
     let finding = format!(
-        "Household {} has made {} in the last {}, {}. So it is active with a chance of {}, and should make {} discounted purchases of {each} a margin of {}, it is worth {}.",
+        "{a_person} {} has made {} in the last {}, {silence}. So it is active with a chance of {}, and should make {} {order}s next year, for {}. At a margin of {} it is worth {}, and likely from {low} to {high}.",
         customer.household,
-        crate::input::words::counted(customer.purchases as usize, "purchase"),
+        crate::input::words::counted(customer.purchases as usize, order),
         context.periods(customer.age.round() as usize + 1),
-        silence,
         Format::Chance.show(customer.pact, ""),
-        decimal(customer.det, 1),
+        decimal(customer.next_year_orders, 1),
+        context.writer.money(customer.next_year_revenue),
         rate(context.brand.margin),
         context.writer.money(customer.value)
     );
-    let method = Method::new("PACT and DET follow from how often and how lately it bought, beside everyone else. The size of its next purchases is its own mean, pulled towards everyone's, the more so the less it has bought.", format!("{PAPER}, equations 2 to 4"))
-        .formula(format!(r"\text{{{size}}} = {} \times {} + {} \times {} = {}", tex(story.reliability), tex(own), tex(1.0 - story.reliability), tex(story.overall_mean), tex(expected)))
+    let [own, expected] = if context.is_by_spend() {
+        [customer.mean_spend, customer.expected_spend]
+    } else {
+        [customer.mean_quantity, customer.pq]
+    };
+    let method = Method::new("Its chance of being active, and DET, follow from how often and how lately it bought, beside everyone else. The size of its next purchases is its own mean, pulled towards everyone's, the more so the less it has bought.", format!("{PAPER}, equations 2 to 4"))
+        .formula(format!(r"\text{{{size}}}: {} \to {}", tex(own), tex(expected)))
         .formula(value_formula(context, customer));
     let bought = story.quantities.iter().map(|&quantity| (quantity > 0.0).then_some(quantity));
     let lines = vec![Line::new(size, Ink::Brand(context.brand.rank), Stroke::Stems, bought)];
     let mut exhibit = Plot { steps: context.labels.into(), ..context.plot(Axis::new(size, format), lines) }.exhibit(
         "household",
-        format!("Household {}", customer.household),
+        format!("{a_person} {}", customer.household),
         finding,
         method,
     );

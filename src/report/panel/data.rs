@@ -1,15 +1,19 @@
 //! The paper's Table 1, which stands in the Data section.
 
-use super::{PAPER, PanelContext};
+use super::{PAPER, PanelContext, Words};
 use crate::panel::description::Description;
 use crate::report::*;
 
 pub fn section(context: PanelContext, has_quantity: bool) -> Section {
     let rows = &context.result.description;
     let column = |value: fn(&Description) -> Option<f64>| rows.iter().map(value);
-    let mut table = Table::new("Brand", rows.iter().map(|row| &row.name))
-        .numbers("Households", Format::Count, column(|row| Some(row.households as f64)))
-        .numbers("Purchases", Format::Count, column(|row| Some(row.purchases as f64)))
+    let Words { person, order, a_person, an_order } = context.words();
+    let names = rows
+        .iter()
+        .map(|row| if row.name == context.brand.name { context.label(context.brand) } else { row.name.clone() });
+    let mut table = Table::new(context.brand_heading(), names)
+        .numbers(&format!("{a_person}s"), Format::Count, column(|row| Some(row.households as f64)))
+        .numbers(&format!("{an_order}s"), Format::Count, column(|row| Some(row.purchases as f64)))
         .numbers(&format!("Quantity a {}", context.unit), Format::Number, column(|row| Some(row.quantity_per_period)))
         .numbers("Share of quantity", Format::Percent(1), column(|row| Some(row.quantity_share)))
         .numbers("Regular price", Format::Money, column(|row| Some(row.regular_price)))
@@ -33,19 +37,20 @@ pub fn section(context: PanelContext, has_quantity: bool) -> Section {
         ""
     };
     let finding = format!(
-        "{} households made {} purchases in {}.{unchosen}",
+        "{} {person}s made {} {order}s in {}, counting those of one {} as one.{unchosen}",
         count(all.households as f64),
         count(all.purchases as f64),
-        context.periods(context.result.periods)
+        context.periods(context.result.periods),
+        context.unit
     );
-    let text = "A purchase is all that a household bought of a brand in one period. Prices are for one unit of quantity, and are means over the periods with sales. Without a regular price in the data, it is the 90th percentile of the last 13 periods' prices. Feature and display are the flagged share of quantity.";
+    let text = "A purchase is all that a customer bought of a brand in one period. Prices are for one unit of quantity, and are means over the periods with sales. Without a regular price in the data, it is the 90th percentile of the last 13 periods' prices. Feature and display are the flagged share of quantity.";
     let method = Method::new(text, format!("{PAPER}, Table 1")).formula(format!(
         r"\frac{{\text{{paid}}}}{{\text{{regular}}}} = \frac{{{}}}{{{}}}",
         tex(first.price_paid),
         tex(first.regular_price)
     ));
     Section {
-        exhibits: vec![Exhibit::new("description", "The panel at a glance", finding, table, method)],
+        exhibits: vec![Exhibit::new("description", "The file at a glance", finding, table, method)],
         ..Section::default()
     }
 }

@@ -2,17 +2,16 @@
 
 use super::{PAPER, PanelContext, range, trend};
 use crate::panel::analysis::PanelQuery;
-use crate::panel::{Moment, PanelBrand};
+use crate::panel::{CustomerBase, Moment, PanelBrand};
 use crate::report::*;
 use crate::stats::weighted_mean;
 
 pub fn section(context: PanelContext) -> Section {
     let PanelContext { result, brand, writer, .. } = context;
     let (lead, is_pending) = (trend::lead(context), context.awaits_series());
-    let detail = brand.evolution[brand.evolution.len() - 1]
-        .interval
-        .map_or(context.own(), |ends| range(Format::Money, ends, writer.currency));
+    let detail = brand.equity_interval.map_or(context.own(), |ends| range(Format::Money, ends, writer.currency));
     let mut figures = vec![Figure::new("Customer equity", writer.money(brand.customer_equity), detail)];
+    figures.extend(context.record());
     let share = |share: f64| Format::Percent(1).show(share, "");
     figures.extend((result.brands.len() > 1).then(|| {
         Figure::new("Equity share", share(brand.equity_share), format!("market share {}", share(brand.market_share)))
@@ -32,7 +31,11 @@ pub fn section(context: PanelContext) -> Section {
         against_sales(context),
         working(context),
     ]);
-    Section { lead, basis: context.basis(), figures, cautions: super::cautions(result), exhibits, ..Section::default() }
+    let mut basis = context.basis();
+    if brand.equity_interval.is_some() {
+        basis += " Its interval is for what will really come in: it allows for the forecast's error and for chance.";
+    }
+    Section { lead, basis, figures, cautions: super::cautions(result), exhibits, ..Section::default() }
 }
 
 fn series<'a>(
@@ -71,7 +74,7 @@ fn over_time(context: PanelContext) -> Exhibit {
         Line {
             band,
             ..Line::new(
-                &brand.name,
+                context.label(brand),
                 Ink::Brand(brand.rank),
                 Stroke::Bold,
                 series(brand, |moment| moment.customer_equity),
@@ -85,20 +88,28 @@ fn over_time(context: PanelContext) -> Exhibit {
         format!("Equity ends at {}. ", context.writer.money(top.customer_equity))
     };
     let note = if is_restated {
-        "Shading is the 95% interval from resampling households."
+        "Shading is sampling error alone, for comparing one date with another."
     } else {
         "Each point uses only what was known then."
     };
-    let size = if context.is_by_spend() {
-        "its expected spend on each, net of refunds. Their product, summed over households, is future spend. Equity is that times"
-    } else {
-        "PQ, its expected quantity in each. Their product, summed over households, is DPQ. Equity is DPQ times the last year's mean price and"
+    let person = context.words().person;
+    let text = match result.assumptions.timing_model.zip(result.assumptions.quantity_model) {
+        None => format!(
+            "The forecast gives each {person}'s DET, its expected future purchases, discounted, and its spend on each, net of refunds. Equity is their product, summed, times the margin, projected to any market, less discounted marketing cost. It is worked out at even intervals, as close as the file's size allows, and joined by straight lines. The band redraws the {person}s 100 times and refits."
+        ),
+        Some((timing, quantity)) => {
+            let size = if context.is_by_spend() {
+                "its expected spend on each, net of refunds. Their product, summed, is future spend. Equity is that times"
+            } else {
+                "PQ, its expected quantity in each. Their product, summed, is DPQ. Equity is DPQ times the last year's mean price and"
+            };
+            format!(
+                "{} gives each {person}'s DET, its expected future purchases, discounted. {} gives {size} the margin, projected to any market, less discounted marketing cost. The band redraws the {person}s 200 times and refits.",
+                timing.name(),
+                quantity.name()
+            )
+        }
     };
-    let text = format!(
-        "{} gives each household's DET, its expected future purchases, discounted. {} gives {size} the margin, projected to the market, less discounted marketing cost. The band redraws the households 200 times and refits.",
-        result.assumptions.timing_model.name(),
-        result.assumptions.quantity_model.name()
-    );
     let method = equity_formula(context, Method::new(text, format!("{PAPER}, equations 1 to 4, and Figure 2")));
     context.plot(Axis::new("Customer equity", Format::Money), result.brands.iter().map(line).collect()).exhibit(
         "equity",
@@ -150,7 +161,7 @@ fn share_over_time(context: PanelContext) -> Exhibit {
         Line::new("Unit share", Ink::Muted, Stroke::Thin, series(brand, |moment| moment.quantity_share)),
     ];
     let finding = trend::of_share(context);
-    let text = "Shares among the brands chosen, period by period. A trend is claimed only if the 95% interval of the change is at least a point clear of zero, both for all households and for those known at the start.";
+    let text = "Shares among the brands chosen, period by period. A trend is claimed only if the 95% interval of the change is at least a point clear of zero, both for all customers and for those known at the start.";
     let method = Method::new(text, format!("{PAPER}, Figure 3"))
         .formula(format!(r"\frac{{CE_{{jt}}}}{{\sum_k CE_{{kt}}}} = {}", tex(brand.equity_share)));
     context.plot(Axis::new("Share among these brands", Format::Percent(1)), lines).exhibit(
@@ -162,10 +173,10 @@ fn share_over_time(context: PanelContext) -> Exhibit {
 }
 
 fn cohorts(context: PanelContext) -> Exhibit {
-    let brand = context.brand;
+    let (brand, person) = (context.brand, context.words().person);
     let lines = vec![
         Line::new(
-            "All households",
+            format!("All {person}s"),
             Ink::Brand(brand.rank),
             Stroke::Bold,
             series(brand, |moment| moment.customer_equity),
@@ -179,8 +190,19 @@ fn cohorts(context: PanelContext) -> Exhibit {
         ),
     ];
     let finding = trend::of_cohorts(context);
-    let text = "The total rises even where nothing changes, while those known at the start can only leave. Growth is therefore claimed only if even the known households gained, and decline only if even the total fell: each by over 3%, across the whole 95% interval.";
-    let (first, last) = (brand.evolution[0].restated_equity, brand.customer_equity);
+    let rule = match context.result.assumptions.customer_base {
+        CustomerBase::Firm if !context.result.assumptions.paper_settings => {
+            "A trend is therefore claimed only if revenue moved the same way as the total"
+        }
+        _ => {
+            "Growth is therefore claimed only if even those known at the start gained, and decline only if even the total fell"
+        }
+    };
+    let text = format!(
+        "The total rises even where nothing changes, because a file keeps meeting light buyers for the first time. {rule}: each by over 3%, across the whole 95% interval. Unless the paper's settings are on, a date is compared only with the same season of an earlier year."
+    );
+    let since = brand.trend.as_ref().map_or(0, |trend| trend.since);
+    let (first, last) = (brand.evolution[since].restated_equity, brand.customer_equity);
     let method = Method::new(text, "Beyond the paper").formula(format!(
         r"CE_{{\text{{start}}}} = {}, \quad CE_{{\text{{end}}}} = {}",
         tex(first),
@@ -188,7 +210,7 @@ fn cohorts(context: PanelContext) -> Exhibit {
     ));
     context.plot(Axis::new("Customer equity", Format::Money), lines).exhibit(
         "cohorts",
-        format!("{}: old households and new", capitalised(&context.own())),
+        format!("{}: old {person}s and new", capitalised(&context.own())),
         finding,
         method,
     )
@@ -218,7 +240,7 @@ fn views(context: PanelContext) -> Exhibit {
             percent(gap.abs())
         )
     });
-    let text = "As known then refits the models in every period, on the data up to it, as the paper does. It looks at nothing ahead, but it jumps, because dropout is hard to measure from short histories. Restated applies the latest fit to every period's histories.";
+    let text = "As known then refits the models on the data up to each date: a paper's in every period, and the default forecast about twelve times in all. It looks at nothing ahead, but it jumps, because dropout is hard to measure from short histories. Restated applies the latest fit to every period's histories.";
     let method = Method::new(text, format!("{PAPER}, Recursive Estimation")).formula(format!(
         r"CE_t(\hat{{\theta}}_t) \quad \text{{and}} \quad CE_t(\hat{{\theta}}_{{{}}})",
         context.result.periods
@@ -264,7 +286,7 @@ fn against_sales(context: PanelContext) -> Exhibit {
     let method = equity_formula(
         context,
         Method::new(
-            "Both are for the file's own households, drawn relative to their own means. Sales show each promotion; what is still to come moves only as households come, go or change their habits.",
+            "Both are for the file's own customers, drawn relative to their own means. Sales show each promotion; what is still to come moves only as customers come, go or change their habits.",
             format!("{PAPER}, Figure 1"),
         ),
     );
@@ -285,8 +307,8 @@ fn against_sales(context: PanelContext) -> Exhibit {
 fn working(context: PanelContext) -> Exhibit {
     let brands = &context.result.brands;
     let column = |value: fn(&PanelBrand) -> f64| brands.iter().map(value);
-    let table = Table::new("Brand", brands.iter().map(|brand| &brand.name))
-        .numbers("Households", Format::Count, column(|brand| brand.households as f64))
+    let table = Table::new(context.brand_heading(), context.labels())
+        .numbers(&format!("{}s", context.words().a_person), Format::Count, column(|brand| brand.households as f64))
         .numbers("Still active", Format::Count, column(|brand| brand.active_households));
     let table = if context.is_by_spend() {
         table.numbers("Future spend", Format::Money, column(|brand| brand.discounted_spend))
@@ -302,16 +324,19 @@ fn working(context: PanelContext) -> Exhibit {
         Format::Money,
         column(|brand| brand.customer_equity),
     );
-    let finding = format!(
-        "Each household in the panel stands for {} in the market.",
-        Format::Number.show(context.result.assumptions.projection(), "")
-    );
+    let finding = match context.result.assumptions.customer_base {
+        CustomerBase::Firm => "Equity counts the customers in the file, and none who are yet to be won.".into(),
+        CustomerBase::Sample => format!(
+            "Each household in the panel stands for {} in the market.",
+            Format::Number.show(context.result.assumptions.projection(), "")
+        ),
+    };
     let method = equity_formula(
         context,
         Method::new(
-            "The last period's equity, step by step. The models' parameters are under Checks.",
+            "The last period's equity, step by step. The models are under Forecast and Checks.",
             format!("{PAPER}, equation 1"),
         ),
     );
-    Exhibit::new("working", "From households to equity", finding, table, method).on_request()
+    Exhibit::new("working", format!("From {}s to equity", context.words().person), finding, table, method).on_request()
 }

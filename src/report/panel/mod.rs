@@ -5,17 +5,19 @@ pub mod checks;
 pub mod customers;
 pub mod data;
 pub mod equity;
+pub mod forecast;
 mod household_model;
+mod learned;
 pub mod promotions;
 mod trend;
 mod var;
 
 pub use cautions::cautions;
 
-use super::{Axis, Format, Line, Plot, Table, Writer, count, rate, years};
+use super::{Axis, Figure, Format, Line, Plot, Table, Writer, count, percent, rate, years};
 use crate::panel::analysis::PanelQuery;
 use crate::panel::quantity::Basis;
-use crate::panel::{PanelBrand, PanelResult, View};
+use crate::panel::{CustomerBase, PanelBrand, PanelResult, View};
 
 const PAPER: &str = "Yoo, Hanssens & Kim (2011)";
 
@@ -33,9 +35,48 @@ pub struct PanelContext<'a> {
     pub pending: &'a [PanelQuery],
 }
 
+/// A firm speaks of customers and orders, and a panel of households and purchases.
+#[derive(Clone, Copy)]
+pub struct Words {
+    pub person: &'static str,
+    pub order: &'static str,
+    /// The same at the start of a heading.
+    pub a_person: &'static str,
+    pub an_order: &'static str,
+}
+
+impl Words {
+    pub fn of(base: CustomerBase) -> Self {
+        match base {
+            CustomerBase::Firm => Self { person: "customer", order: "order", a_person: "Customer", an_order: "Order" },
+            CustomerBase::Sample => {
+                Self { person: "household", order: "purchase", a_person: "Household", an_order: "Purchase" }
+            }
+        }
+    }
+}
+
 impl PanelContext<'_> {
     fn name(&self, brand: &PanelBrand) -> String {
         name(self.result, brand)
+    }
+
+    /// A brand at the head of a row or the end of a line.
+    fn label(&self, brand: &PanelBrand) -> String {
+        super::capitalised(&self.name(brand))
+    }
+
+    fn labels(&self) -> Vec<String> {
+        self.result.brands.iter().map(|brand| self.label(brand)).collect()
+    }
+
+    /// The heading over those.
+    fn brand_heading(&self) -> &'static str {
+        if self.own() == self.brand.name { "Brand" } else { "Whose" }
+    }
+
+    fn words(&self) -> Words {
+        Words::of(self.result.assumptions.customer_base)
     }
 
     fn awaits(&self, query: PanelQuery) -> bool {
@@ -89,10 +130,36 @@ impl PanelContext<'_> {
             format!("a market of {} households", count(assumptions.population))
         };
         format!(
-            "Equity is future margin from {whose}, {span}, at a margin of {} and discounted at {} a year.",
+            "Equity is future margin from {whose}, {span}, {}, at a margin of {} and discounted at {} a year.",
+            self.prices(),
             rate(self.brand.margin),
             rate(assumptions.discount_rate)
         )
+    }
+
+    fn prices(&self) -> String {
+        match self.result.assumptions.price_trend {
+            0.0 => "at today's prices".into(),
+            trend => {
+                format!("with prices {} {} a year", if trend > 0.0 { "rising" } else { "falling" }, rate(trend.abs()))
+            }
+        }
+    }
+
+    /// How the forecast did in its backtests.
+    fn record(&self) -> Option<Figure> {
+        let record = self.brand.record.as_ref()?;
+        let tests = crate::input::words::counted(record.backtests.len(), "backtest");
+        let detail = format!("the mean of {tests}; a naive forecast's is {}", percent(record.naive_error?));
+        Some(Figure::new("Error on the past", percent(record.error?), detail))
+    }
+
+    fn models(&self) -> String {
+        let assumptions = &self.result.assumptions;
+        match assumptions.timing_model.zip(assumptions.quantity_model) {
+            Some((timing, size)) => format!("{} and {}", timing.name(), size.name()),
+            None => "The default forecast".into(),
+        }
     }
 
     fn is_by_spend(&self) -> bool {
@@ -102,11 +169,21 @@ impl PanelContext<'_> {
     /// Every assumption, for an export.
     pub fn assumptions(&self) -> Vec<Table> {
         let assumptions = &self.result.assumptions;
-        let general = [
+        let mut general = vec![
             ("Discount rate a year", rate(assumptions.discount_rate)),
             ("Horizon", assumptions.horizon_years.map_or("None".into(), years)),
-            ("Households in the market", count(assumptions.population)),
-            ("Households in the panel", count(assumptions.panel_size)),
+            ("Price trend a year", rate(assumptions.price_trend)),
+        ];
+        if assumptions.customer_base == CustomerBase::Firm {
+            general.push(("The file holds", "A firm's own customers".into()));
+        } else {
+            general.push(("Households in the market", count(assumptions.population)));
+            general.push(("Households in the panel", count(assumptions.panel_size)));
+        }
+        if let Some(season) = assumptions.season {
+            general.push(("Season from January, 100 = a usual month", season.map(|own| count(100.0 * own)).join(", ")));
+        }
+        general.extend([
             ("Periods a year", Format::Number.show(assumptions.periods_per_year, "")),
             ("Warm-up", self.periods(assumptions.warm_up_periods as usize)),
             ("View", if assumptions.view == View::Restated { "Restated" } else { "As known then" }.into()),
@@ -114,9 +191,13 @@ impl PanelContext<'_> {
                 "Customers are valued by",
                 if self.is_by_spend() { "What they pay" } else { "Units × the mean price" }.into(),
             ),
-            ("Models", format!("{} and {}", assumptions.timing_model.name(), assumptions.quantity_model.name())),
-        ];
-        let brands = Table::new("Brand", &assumptions.brands)
+            ("Models", self.models()),
+        ]);
+        let names = assumptions
+            .brands
+            .iter()
+            .map(|name| if self.brand_heading() == "Brand" { name.clone() } else { self.label(self.brand) });
+        let brands = Table::new(self.brand_heading(), names)
             .numbers("Margin", Format::Percent(1), assumptions.margins.clone())
             .numbers("Marketing cost a year", Format::Money, assumptions.marketing_costs.clone());
         vec![Table::of_pairs("Assumption", general), brands]
@@ -124,7 +205,7 @@ impl PanelContext<'_> {
 }
 
 /// A file with no brand column has one brand, which has no name to speak of.
-fn name(result: &PanelResult, brand: &PanelBrand) -> String {
+pub(super) fn name(result: &PanelResult, brand: &PanelBrand) -> String {
     if brand.name == crate::input::panel::WHOLE_BUSINESS && result.brands.len() == 1 {
         "the business".into()
     } else {

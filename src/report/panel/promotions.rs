@@ -12,6 +12,7 @@ use crate::report::*;
 const CHANGE: Format = Format::PercentChange(1);
 
 pub fn section(context: PanelContext, settings: &PromotionSettings) -> Section {
+    let person = context.words().person;
     let (own, cut) = (context.own(), settings.price_cut.unwrap_or(PRICE_CUT));
     let Some(promotion) = &context.brand.promotion else {
         return Section {
@@ -27,11 +28,11 @@ pub fn section(context: PanelContext, settings: &PromotionSettings) -> Section {
         None => ("price cuts".into(), format!("a {} price cut", rate(cut))),
     };
     let lead = match (promotion.lasting_effect, promotion.lasting_z) {
-        (Some(LastingEffect::Gain), _) => format!("For {own}, the households show a lasting gain from {lever}."),
+        (Some(LastingEffect::Gain), _) => format!("For {own}, the {person}s show a lasting gain from {lever}."),
         (Some(LastingEffect::Loss), _) => {
-            format!("For {own}, households buy less after {lever} than before: a lasting loss, or stockpiling.")
+            format!("For {own}, {person}s buy less after {lever} than before: a lasting loss, or stockpiling.")
         }
-        (Some(LastingEffect::None), _) => format!("For {own}, the households show no lasting effect of {lever}."),
+        (Some(LastingEffect::None), _) => format!("For {own}, the {person}s show no lasting effect of {lever}."),
         (None, Some(_)) => format!(
             "A lasting effect of {lever} on {own} cannot be tested: that takes promotions that vary, 15 periods and 50 repeat purchases."
         ),
@@ -99,7 +100,7 @@ pub fn section(context: PanelContext, settings: &PromotionSettings) -> Section {
     exhibits.extend(var::exhibits(context, promotion));
     exhibits.extend(household_model::exhibits(context, settings));
     let basis = format!(
-        "The figures are for {shock} that lasts one {}. Any extra purchase lifts measured equity, loyal or not, so the verdict comes from following the households themselves.",
+        "The figures are for {shock} that lasts one {}. Any extra purchase lifts measured equity, loyal or not, so the verdict comes from following the {person}s themselves.",
         context.unit
     );
     Section { lead, basis, figures, cautions, exhibits, ..Section::default() }
@@ -114,12 +115,12 @@ fn lasting(context: PanelContext, lever: &str) -> Exhibit {
         Some(LastingEffect::None) => "No lasting effect shown",
         None => "–",
     };
-    let table = Table::new("Brand", brands.iter().map(|brand| &brand.name))
+    let table = Table::new(context.brand_heading(), context.labels())
         .text("Verdict", brands.iter().map(verdict))
         .numbers("Buyers buy more afterwards (z)", Format::Decimal(2), z(0))
         .numbers("New buyers stay (z)", Format::Decimal(2), z(1));
     let shown_for = brands.iter().filter(|brand| verdict(brand).starts_with("Lasting")).count();
-    let text = "The first test takes each purchase, and asks whether more of the household's other purchases within half a year come after it when it was made on promotion. The second asks whether households first won on promotion go on to buy more. Both allow for time trends, and use the larger of the errors clustered by household and by period. They miss habit that any first purchase would form.";
+    let text = "The first test takes each purchase, and asks whether more of the customer's other purchases within half a year come after it when it was made on promotion. The second asks whether customers first won on promotion go on to buy more. Both allow for time trends, and use the larger of the errors clustered by customer and by period. They miss habit that any first purchase would form.";
     let shown = context
         .brand
         .promotion
@@ -131,7 +132,7 @@ fn lasting(context: PanelContext, lever: &str) -> Exhibit {
     ));
     Exhibit::new(
         "lasting",
-        format!("The lasting effect of {lever} on households"),
+        format!("The lasting effect of {lever} on {}s", context.words().person),
         format!(
             "A lasting effect is shown for {shown_for} of {}. A z beyond ±{THRESHOLD} counts as evidence; its absence is not proof of no effect.",
             crate::input::words::counted(brands.len(), "brand")
@@ -195,7 +196,7 @@ fn responding(context: PanelContext, promotion: &Promotion, measure: Measure, sh
         response.placebo[0].map(|_| Line::new("Placebo", Ink::Strong, Stroke::Dashed, response.placebo.clone())),
     );
     let text = format!(
-        "A vector autoregression of price, sales and DPQ is given {shock}, and r is each log response h periods on. The band comes from 1,000 resamplings of its residuals. The placebo keeps each household's first and last purchase, deals its others over the periods between by the same-period lift, and reruns it all; it is a picture, not a test."
+        "A vector autoregression of price, sales and DPQ is given {shock}, and r is each log response h periods on. The band comes from 1,000 resamplings of its residuals. The placebo keeps each customer's first and last purchase, deals its others over the periods between by the same-period lift, and reruns it all; it is a picture, not a test."
     );
     let method = Method::new(text, format!("{PAPER}, equations 6 and 7"))
         .formula(format!(r"{formula} = {} \quad \text{{at }} h = {HORIZON}", tex(response.change[HORIZON])));
@@ -269,7 +270,7 @@ fn practice(context: PanelContext, answered: &[(&PanelBrand, &Promotion)]) -> Ex
         _ => "No",
     };
     let units = format!("{}s", capitalised(context.unit));
-    let table = Table::new("Brand", answered.iter().map(|(brand, _)| &brand.name))
+    let table = Table::new(context.brand_heading(), answered.iter().map(|(brand, _)| context.label(brand)))
         .numbers(
             &format!("{units} until the price is normal"),
             Format::Count,

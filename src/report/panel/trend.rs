@@ -2,11 +2,10 @@
 //! the restated series, is given only beside that series.
 
 use super::{PanelContext, with_range};
-use crate::panel::trend::Direction;
-use crate::panel::{Moment, PanelBrand};
+use crate::panel::{CustomerBase, Direction, Growth, Moment, PanelBrand};
 use crate::report::*;
 
-/// The first and last points of a drawn line.
+/// The points of a drawn line that the trend is measured between.
 struct Course<'a> {
     since: &'a str,
     from: f64,
@@ -15,7 +14,9 @@ struct Course<'a> {
 
 impl<'a> Course<'a> {
     fn of(brand: &'a PanelBrand, line: fn(&Moment) -> Option<f64>) -> Option<Self> {
-        let mut points = brand.evolution.iter().filter_map(|moment| Some((moment.period.as_str(), line(moment)?)));
+        let since = brand.trend.as_ref().map_or(0, |trend| trend.since);
+        let mut points =
+            brand.evolution[since..].iter().filter_map(|moment| Some((moment.period.as_str(), line(moment)?)));
         let ((since, from), (_, to)) = points.next().zip(points.next_back())?;
         Some(Self { since, from, to })
     }
@@ -47,26 +48,51 @@ pub fn lead(context: PanelContext) -> String {
         return format!("{worth}, against {} as it was known in {since}.", writer.money(total.from));
     }
     let Some(trend) = &brand.trend else { return format!("{worth}.") };
-    match trend.direction {
-        Some(Direction::Rising) if known.to > known.from => {
-            format!("{worth} and rising: households known in {since} are worth {} more now.", known.size(writer))
+    let assumptions = &context.result.assumptions;
+    let is_firm = assumptions.customer_base == CustomerBase::Firm && !assumptions.paper_settings;
+    let revenue = trend.revenue.map(|own| of_revenue(context, own));
+    let is_risen = total.to > total.from && trend.total_interval.is_some_and(|[low, _]| low > 0.0);
+    match (trend.direction, revenue) {
+        (Some(Direction::Rising), Some(revenue)) if is_firm && total.to > total.from => {
+            format!("{worth} and rising: up {} since {since}, with {revenue}.", total.size(writer))
         }
-        Some(Direction::Falling) if total.to < total.from => format!(
+        (Some(Direction::Rising), _) if known.to > known.from => format!(
+            "{worth} and rising: {}s known in {} are worth {} more now than in {since}.",
+            context.words().person,
+            context.when(&brand.evolution[0].period),
+            known.size(writer)
+        ),
+        (Some(Direction::Falling), _) if total.to < total.from => format!(
             "{worth} and falling: down {} since {since}{}.",
             total.size(writer),
             if trend.has_newcomers() { ", even with its new customers" } else { "" }
         ),
-        _ if trend.has_newcomers()
-            && total.to > total.from
-            && trend.total_interval.is_some_and(|[low, _]| low > 0.0) =>
-        {
-            format!(
-                "{worth}, with no clear trend: its {} rise since {since} rests on households first seen later.",
-                total.size(writer)
-            )
+        (_, None) if !assumptions.paper_settings => {
+            format!("{worth}; the file does not hold the same season twice, so it cannot show a trend.")
         }
+        (_, Some(revenue)) if is_firm => format!(
+            "{worth}, with no clear trend: {} {} since {since}, with {revenue}.",
+            if total.to < total.from { "down" } else { "up" },
+            total.size(writer)
+        ),
+        _ if trend.has_newcomers() && is_risen => format!(
+            "{worth}, with no clear trend: its {} rise since {since} may only be buyers whom the file met late.",
+            total.size(writer)
+        ),
         _ => format!("{worth}, with no clear trend since {since}."),
     }
+}
+
+fn of_revenue(context: PanelContext, growth: Growth) -> String {
+    let Growth { periods, years, change, .. } = growth;
+    let span = if periods + 1 < context.result.assumptions.year() { context.periods(periods) } else { "year".into() };
+    let before = if years == 1 { "a year".into() } else { format!("{years} years") };
+    format!(
+        "the last {span}'s revenue {} {} on {before} before",
+        if change < 0.0 { "down" } else { "up" },
+        percent(change.abs())
+    )
+    .replace("s's ", "s' ")
 }
 
 pub fn of_share(context: PanelContext) -> String {
@@ -98,13 +124,20 @@ pub fn of_cohorts(context: PanelContext) -> String {
     let has_intervals = context.is_restated() && !has_costs(context);
     let total_change = total.change(trend.total_interval.filter(|_| has_intervals), writer);
     let known_change = known.change(trend.known_interval.filter(|_| has_intervals), writer);
-    let (view, start) =
-        (if context.is_restated() { "Restated" } else { "As known then" }, context.when(&brand.evolution[0].period));
+    let (view, person) = (if context.is_restated() { "Restated" } else { "As known then" }, context.words().person);
+    let (start, since) = (context.when(&brand.evolution[0].period), context.when(total.since));
+    let span = if start == since { String::new() } else { format!(" since {since}") };
     if !trend.has_newcomers() {
-        return format!("No household is new since {start}. {view}, their equity changed by {total_change}.");
+        return format!("No {person} is new since {start}. {view}, their equity changed by {total_change}{span}.");
     }
+    let reason = match context.result.assumptions.customer_base {
+        CustomerBase::Firm => "",
+        CustomerBase::Sample => {
+            " A panel keeps meeting light buyers for the first time, so only a rise in the first counts as growth."
+        }
+    };
     format!(
-        "{view}, the households known in {start} changed by {known_change}, and all households by {total_change}. A panel keeps meeting light buyers for the first time, so only a rise in the first counts as growth."
+        "{view}, the {person}s known in {start} changed in value by {known_change}{span}, and all {person}s by {total_change}.{reason}"
     )
 }
 

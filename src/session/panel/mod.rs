@@ -11,11 +11,11 @@ use crate::input::words::counted;
 use crate::jobs::Jobs;
 use crate::panel::analysis::{PanelAnalysis, PanelQuery as Query};
 use crate::panel::promotion::PromotionSettings;
-use crate::panel::{CustomerList, PanelResult};
+use crate::panel::{CustomerBase, CustomerList, PanelResult};
 use crate::problem::{Result, quoted, refuse};
 use crate::project::{Found, Setting};
 use crate::report::panel::customers::Households;
-use crate::report::panel::{PanelContext, checks, customers, data, equity, promotions};
+use crate::report::panel::{PanelContext, checks, customers, data, equity, forecast, promotions};
 use crate::report::scenarios::{self, Summary};
 use crate::report::{self, Section, Topic, Writer};
 use settings::resolve;
@@ -27,8 +27,9 @@ const SLIPPING_ROWS: usize = 8;
 fn queries(topic: Topic, promotion: &PromotionSettings) -> Vec<Query> {
     match topic {
         Topic::Data => vec![Query::Description],
-        Topic::EquityOverTime => vec![Query::Refits, Query::Intervals, Query::Holdout],
-        Topic::Customers => vec![Query::Thirds, Query::Holdout],
+        Topic::EquityOverTime => vec![Query::Record, Query::Refits, Query::Intervals],
+        Topic::Forecast => vec![Query::Record],
+        Topic::Customers => vec![Query::Thirds, Query::Record],
         Topic::Promotions => vec![Query::Promotions(promotion.clone()), Query::HouseholdModel(promotion.clone())],
         Topic::Checks => vec![Query::Trials],
         _ => Vec::new(),
@@ -57,13 +58,13 @@ impl Study for PanelAnalysis {
         let span = if first == "1" { String::new() } else { format!(", from {first} to {last}") };
         let summary = format!(
             "{} bought{bought} over {}{span}.",
-            counted(panel.buyers(), "household"),
+            counted(panel.buyers(), if panel.looks_like_a_firm { "customer" } else { "household" }),
             counted(calendar.periods(), calendar.unit_name())
         );
         Contents {
             brands: brands.collect(),
             drivers: Vec::new(),
-            people: panel.buyers(),
+            people: panel.buyers_in_whole_periods(),
             summary,
             currency: panel.currency.clone(),
         }
@@ -79,6 +80,7 @@ impl Study for PanelAnalysis {
             Err(refusal) => return Ok(Sections { obstacle: Some(refusal), ..shown }),
         };
         shown.facts.focus = view.project.brands.ids().get(result.brands[place].name.as_str()).copied();
+        shown.facts.order_value_trend = result.brands[place].blend.as_ref().and_then(|own| own.order_value_trend);
         for &topic in topics {
             let answers =
                 Answers::ask(self, queries(topic, &resolved.promotion), &resolved.settings, &mut result, jobs);
@@ -98,6 +100,7 @@ impl Study for PanelAnalysis {
             let section = match (topic, listed) {
                 (Topic::Data, _) => data::section(context, self.panel.has_quantity),
                 (Topic::EquityOverTime, _) => equity::section(context),
+                (Topic::Forecast, _) => forecast::section(context),
                 (_, Some(listed)) => {
                     shown.facts.pages = listed.total.div_ceil(PAGE_ROWS);
                     customers::section(context, &listed)
@@ -122,13 +125,13 @@ impl Study for PanelAnalysis {
     fn people(&mut self, view: View, jobs: &mut Jobs) -> Result<People> {
         let resolved = resolve(&self.panel, view);
         let mut result = self.fit(&resolved.settings)?;
-        Answers::ask(self, vec![Query::Holdout], &resolved.settings, &mut result, jobs);
+        Answers::ask(self, vec![Query::Record], &resolved.settings, &mut result, jobs);
         let list = self.customer_list(&result.assumptions, &result.brands[in_focus(view, &result)?])?;
         let all = list.all(view.selection.order, view.selection.is_rising);
-        let table = customers::list(&all, self.panel.calendar.unit_name(), result.assumptions.basis)
-            .text("Serial number", all.iter().map(|own| &own.serial));
+        let table = customers::full_list(&all, self.panel.calendar.unit_name(), &result.assumptions);
         let cautions = [report::panel::cautions(&result), Flag::beside(&resolved.flags, Topic::Customers)].concat();
-        Ok(People { name: "households", table, cautions })
+        let is_firm = result.assumptions.customer_base == CustomerBase::Firm;
+        Ok(People { name: if is_firm { "customers" } else { "households" }, table, cautions })
     }
 }
 
@@ -188,6 +191,8 @@ fn facts(panel: &Panel, view: View, result: &PanelResult) -> Facts {
         brands: brands.collect(),
         in_force: in_force.into(),
         unit: panel.calendar.unit_name().into(),
+        is_firm: assumptions.customer_base == CustomerBase::Firm,
+        is_dated: assumptions.is_dated,
         marketing: panel.marketing_names(),
         ..Facts::default()
     }

@@ -7,7 +7,7 @@ use crate::input::words::{counted, grouped};
 use crate::panel::promotion::PromotionSettings;
 use crate::panel::quantity::Basis;
 use crate::panel::settings::{MOST_BRANDS, usual_brands};
-use crate::panel::{ComparisonSettings, Forever, Horizon, PanelSettings};
+use crate::panel::{ComparisonSettings, CustomerBase, Forever, Horizon, PanelSettings};
 use crate::problem::quoted;
 use crate::project::{Setting, Subject};
 use crate::session::Flag;
@@ -22,7 +22,9 @@ pub struct Resolved {
 
 pub fn resolve(panel: &Panel, view: View) -> Resolved {
     let (own, periods, mut flags) = (view.assumptions, panel.calendar.periods() as u32, Vec::new());
-    let panel_size = panel_size(panel, view, &mut flags);
+    let is_firm = own.is_whole_market == Some(true);
+    let panel_size = if is_firm { None } else { panel_size(panel, view, &mut flags) };
+    let timing_model = own.timing_in_force();
     let years = own.number(Setting::HorizonYears).unwrap_or(HORIZON_YEARS);
     let calibration_periods = span(panel, view, Setting::CalibrationPeriods, 2..=periods - 1, &mut flags);
     let is_by_spend = own.basis_in_force() == Basis::Spend;
@@ -39,16 +41,15 @@ pub fn resolve(panel: &Panel, view: View) -> Resolved {
         view: own.choices.view,
         warm_up_periods: span(panel, view, Setting::WarmUpPeriods, 1..=periods, &mut flags),
         periods_per_year: own.number(Setting::PeriodsPerYear).filter(|_| panel.calendar.unit.is_none()),
-        population: if own.is_whole_market {
-            Some(panel_size.unwrap_or(panel.buyers() as f64))
-        } else {
-            own.number(Setting::Population)
-        },
+        customer_base: own.is_whole_market.map(|_| if is_firm { CustomerBase::Firm } else { CustomerBase::Sample }),
+        population: own.number(Setting::Population).filter(|_| !is_firm),
         panel_size,
         marketing_cost: view.per_brand(Setting::MarketingCost, &mut flags),
-        timing_model: Some(own.timing_model),
-        spend_model: is_by_spend.then_some(own.size_model),
-        quantity_model: (!is_by_spend).then_some(own.size_model),
+        price_trend: own.number(Setting::PriceTrend),
+        season: if timing_model.is_some() { None } else { season(panel, view, &mut flags) },
+        timing_model,
+        spend_model: (timing_model.is_some() && is_by_spend).then_some(own.size_model),
+        quantity_model: (timing_model.is_some() && !is_by_spend).then_some(own.size_model),
         compare_models: Some(Extra::With(ComparisonSettings { calibration_periods })),
         seed: view.whole_number(Setting::Seed),
         ..PanelSettings::default()
@@ -81,6 +82,16 @@ fn brands(panel: &Panel, view: View, flags: &mut Vec<Flag>) -> Vec<String> {
         chosen.push(focus);
     }
     all.iter().filter(|name| chosen.contains(&name.as_str())).cloned().collect()
+}
+
+fn season(panel: &Panel, view: View, flags: &mut Vec<Flag>) -> Option<[f64; 12]> {
+    let season = view.assumptions.season?;
+    if panel.calendar.is_dated() {
+        return Some(season);
+    }
+    let fault = "the file has no dates, so a season cannot be placed in it".into();
+    flags.push(Flag::new(Subject::Season, "Your season is kept and not used.", fault, "clear it under Season"));
+    None
 }
 
 fn panel_size(panel: &Panel, view: View, flags: &mut Vec<Flag>) -> Option<f64> {

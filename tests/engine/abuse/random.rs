@@ -88,7 +88,7 @@ fn random_mappings() {
         [json!(try_survey(&survey, json!({})).unwrap().mapping), json!(try_panel(&panel, json!({})).unwrap().mapping)];
     let roles = [
         "respondent lastBrand nextBrand intention frequency spend rating relationship weight segment ratedBrand",
-        "household date period year brand quantity units spend unitPrice regularSpend feature display marketing",
+        "household date period year brand quantity units spend unitPrice regularSpend feature display marketing trait",
     ];
     each_case(1_000, |seed, dice| {
         let kind = seed as usize % 2;

@@ -36,10 +36,14 @@ fn command(tab: &mut Tab, dice: &mut Dice) -> Command {
             set(one_of(dice, &[Setting::WarmUpPeriods, Setting::CalibrationPeriods]), one_of(dice, &[12.0, 20.0, 99.0]))
         }
         9 => Command::Choose(Choice::View(if is_on { View::Restated } else { View::AsKnownThen })),
-        10 => Command::Choose(Choice::TimingModel(one_of(dice, &[TimingModel::BgBb, TimingModel::BgNbd]))),
+        10 => Command::Choose(Choice::TimingModel(one_of(
+            dice,
+            &[None, Some(TimingModel::BgBb), Some(TimingModel::BgNbd)],
+        ))),
         11 => Command::Choose(Choice::Brands(vec![brand])),
         12 => Command::Choose(Choice::WholeMarket(is_on)),
         13 => set(Setting::MarketingCost, one_of(dice, &[0.0, 5.0, 500.0])),
+        14 if is_on => set(Setting::PriceTrend, one_of(dice, &[0.0, 0.04, 0.9])),
         _ => {
             let (column, role) = one_of(dice, &[("feature", PanelRole::Feature), ("spend", PanelRole::Spend)]);
             Command::PanelRole { column: column.into(), role: if is_on { role } else { PanelRole::Unused } }

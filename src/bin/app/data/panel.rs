@@ -12,10 +12,11 @@ use customer_equity::internal::project::{Command, Mapping};
 use customer_equity::internal::session::Reading;
 use leptos::prelude::*;
 
-const ROLES: [(Role, &str); 21] = [
+const ROLES: [(Role, &str); 22] = [
     (Role::Unused, "Not used"),
     (Role::Household, "Customer"),
     (Role::Email, "Customer, where the id is blank"),
+    (Role::Trait, "Channel or other trait of the customer"),
     (Role::Order, "Order number"),
     (Role::Status, "Status of the order"),
     (Role::Date, "Date"),
@@ -95,12 +96,12 @@ pub fn editors() -> AnyView {
         super::answers::cards(),
         card(
             "The columns",
-            "What each is used for. A panel needs a customer, a date or period, and an amount.",
+            "What each is used for. The analysis needs a customer, a date or period, and an amount.",
             [list(used), when(move || !unused.read().is_empty(), others)],
         ),
         card(
             "Periods and lines",
-            "A household's lines of one brand in one period make one purchase.",
+            "A customer's lines of one brand in one period make one purchase.",
             [
                 group(
                     "row",

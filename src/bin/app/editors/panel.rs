@@ -1,13 +1,14 @@
 //! A panel's assumptions, and the controls of its exhibits.
 
 use super::shared::{currency, flag, gone_brands, in_force, number, option, paper_settings, per_brand, switch};
-use crate::app::app;
-use crate::views::fields::{button, check, guarded_button, text, worded};
-use crate::views::layout::{disclosure, each, group, hint, memo, when};
+use crate::app::{App, app};
+use crate::views::fields::{button, check, choice, file_button, guarded_button, text, worded};
+use crate::views::layout::{Reader, disclosure, each, group, hint, live, memo, when};
 use crate::views::number::Number;
 use customer_equity::internal::bounds::{DISCOUNT_RATE, HORIZON_YEARS, MARGIN, PEOPLE, YEARS};
+use customer_equity::internal::input::words::MONTHS;
 use customer_equity::internal::lab::Event;
-use customer_equity::internal::panel::settings::PAPER_MARGIN;
+use customer_equity::internal::panel::settings::{PAPER_MARGIN, PRICE_TREND};
 use customer_equity::internal::project::{Assumptions, BrandId, Choice, Command, Setting, Subject};
 use customer_equity::internal::report::{Format, Ink};
 use customer_equity::internal::session::Export;
@@ -24,6 +25,8 @@ pub fn assumptions() -> AnyView {
         let field = Number::new("Households in the market", Format::Count, PEOPLE.range);
         number(field.or(in_force(Setting::Population)).placeholder(), Setting::Population)
     };
+    let bases = || worded(&[(true, "A firm's own customers"), (false, "A sample of households")]);
+    let is_firm = is_firm();
     let horizon = || {
         let field = Number::new("Horizon", Format::Number, YEARS.range).unit(|| "years".into());
         number(field.or(|| HORIZON_YEARS), Setting::HorizonYears)
@@ -37,8 +40,10 @@ pub fn assumptions() -> AnyView {
         group(
             "per-brand",
             [
-                when(move || !app.assumptions(|own| own.is_whole_market), market),
-                switch("The file holds all my customers", |own| own.is_whole_market, Choice::WholeMarket),
+                choice("The file holds", bases, is_firm, move |is_firm| {
+                    app.edit(Command::Choose(Choice::WholeMarket(is_firm)))
+                }),
+                when(move || !is_firm(), market),
             ],
         ),
         when(move || app.facts(|facts| facts.unit == "period"), year),
@@ -50,14 +55,17 @@ pub fn assumptions() -> AnyView {
                 switch("No horizon", Assumptions::has_no_horizon, Choice::Endless),
             ],
         ),
+        price_trend(),
         currency(),
         when(
             move || app.facts(|facts| facts.brands.len() > 1) || app.assumptions(|own| own.brands.is_some()),
             || disclosure("fold", "Brands", false, brands),
         ),
-        disclosure("fold", "Panel size and costs", false, projection),
+        when(move || has_season(app), || disclosure("fold", "Season", false, season)),
+        when(is_firm, || disclosure("fold", "Costs", false, costs)),
+        when(move || !is_firm(), || disclosure("fold", "Panel size and costs", false, projection)),
         disclosure("fold", "Model", false, model),
-        paper_settings("units at a mean price, “as known then”, with no horizon"),
+        paper_settings("BG/BB, units at a mean price, “as known then”, with no horizon"),
     ]
     .into_any()
 }
@@ -69,7 +77,62 @@ fn projection() -> AnyView {
         [
             number(size.or(in_force(Setting::PanelSize)), Setting::PanelSize),
             hint("Count those that bought nothing too."),
-            per_brand("Marketing cost a year", Number::money("").or(|| 0.0), Setting::MarketingCost),
+            costs(),
+        ],
+    )
+}
+
+fn costs() -> AnyView {
+    per_brand("Marketing cost a year", Number::money("").or(|| 0.0), Setting::MarketingCost)
+}
+
+fn is_firm() -> impl Reader<bool> + Copy {
+    let app = app();
+    move || app.assumptions(|own| own.is_whole_market).unwrap_or_else(|| app.facts(|facts| facts.is_firm))
+}
+
+fn price_trend() -> AnyView {
+    let app = app();
+    let field = Number::new("Price trend a year", RATE, PRICE_TREND.range).or(|| 0.0);
+    let seen = move || {
+        let show = |trend| Format::PercentChange(1).show(trend, "");
+        let trend = app.facts(|facts| facts.order_value_trend);
+        trend.map(|own| hint(format!("The same customers' orders changed by {} last year.", show(own)))).into_any()
+    };
+    group("per-brand", [number(field, Setting::PriceTrend), live(seen)])
+}
+
+fn has_season(app: App) -> bool {
+    app.assumptions(|own| own.timing_in_force().is_none())
+        && (app.facts(|facts| facts.is_dated) || app.assumptions(|own| own.season.is_some()))
+}
+
+fn season() -> AnyView {
+    const USUAL: f64 = 100.0;
+    let app = app();
+    let given = move || app.assumptions(|own| own.season);
+    let month = |month: usize| {
+        let set = move |index: Option<f64>| {
+            let mut season = given().unwrap_or([USUAL; 12]);
+            season[month] = index.unwrap_or(USUAL);
+            app.edit(Command::Choose(Choice::Season(Some(season))));
+        };
+        let field = Number::new(&MONTHS[month][..3], Format::Number, 0.0..=1200.0).on_change_only();
+        field.view(move || given().map(|season| season[month]), set)
+    };
+    let take = move |file| app.upload(file, |file| app.edit(Command::MonthlySales(file)));
+    let clear =
+        move || button("quiet", "Learn it from the orders", move || app.edit(Command::Choose(Choice::Season(None))));
+    group(
+        "stack",
+        [
+            hint(
+                "It is learned from the orders unless you give one: type each month's sales, with 100 for a usual month, or take them from a file.",
+            ),
+            group("months", std::array::from_fn::<_, 12, _>(month)),
+            file_button("button", "Use a file of monthly sales", take),
+            when(move || given().is_some(), clear),
+            flag(Subject::Season),
         ],
     )
 }
@@ -111,16 +174,23 @@ fn model() -> AnyView {
         number(field.unit(move || app.facts(|facts| format!("{}s", facts.unit))).or(in_force(setting)), setting)
     };
     let views = worded(&[(View::Restated, "Restated"), (View::AsKnownThen, "As known then")]);
-    let bases = worded(&[(Basis::Spend, "What they pay"), (Basis::Quantity, "Units × the mean price")]);
-    let timings = worded(&TimingModel::ALL.map(|model| (model, model.name())));
-    let sizes = worded(&QuantityModel::ALL.map(|model| (model, model.name())));
+    let timings = move || {
+        let default = (!app.assumptions(|own| own.paper_settings)).then(|| (None, "The default forecast".to_string()));
+        default.into_iter().chain(TimingModel::ALL.map(|model| (Some(model), model.name().into()))).collect()
+    };
+    let timing = move || app.assumptions(Assumptions::timing_in_force);
+    let sizes = || {
+        let bases = worded(&[(Basis::Spend, "What they pay"), (Basis::Quantity, "Units × the mean price")]);
+        let sizes = worded(&QuantityModel::ALL.map(|model| (model, model.name())));
+        let basis = option("Value customers by", bases, Assumptions::basis_in_force, Choice::Basis);
+        (basis, option("Size of a purchase", sizes, |own| own.size_model, Choice::SizeModel)).into_any()
+    };
     group(
         "stack",
         [
             option("View", views, Assumptions::view_in_force, Choice::View),
-            option("Purchases", timings, |own| own.timing_model, Choice::TimingModel),
-            option("Value customers by", bases, Assumptions::basis_in_force, Choice::Basis),
-            option("Size of a purchase", sizes, |own| own.size_model, Choice::SizeModel),
+            choice("Purchases", timings, timing, move |model| app.edit(Command::Choose(Choice::TimingModel(model)))),
+            when(move || timing().is_some(), sizes),
             periods("Warm-up", Setting::WarmUpPeriods),
             periods("Calibration, for Checks", Setting::CalibrationPeriods),
         ],
@@ -164,15 +234,25 @@ pub fn household_list() -> AnyView {
             selection.page = 0;
         })
     };
-    group(
-        "row",
-        [
-            text("Find a household", move || app.selection.read().search.clone(), search),
-            guarded_button("", "Previous", move || page.get() > 0, move || turn(page.get_untracked() - 1)),
-            guarded_button("", "Next", move || page.get() + 1 < pages.get(), move || turn(page.get_untracked() + 1)),
-            button("", "Download all households", move || {
-                app.send(Event::Export(Export::People(app.selection.get_untracked())))
-            }),
-        ],
-    )
+    let is_firm = memo(is_firm());
+    live(move || {
+        let person = if is_firm.get() { "customer" } else { "household" };
+        let download = move || app.send(Event::Export(Export::People(app.selection.get_untracked())));
+        untrack(|| {
+            group(
+                "row",
+                [
+                    text(format!("Find a {person}"), move || app.selection.read().search.clone(), search),
+                    guarded_button("", "Previous", move || page.get() > 0, move || turn(page.get_untracked() - 1)),
+                    guarded_button(
+                        "",
+                        "Next",
+                        move || page.get() + 1 < pages.get(),
+                        move || turn(page.get_untracked() + 1),
+                    ),
+                    button("", format!("Download all {person}s"), download),
+                ],
+            )
+        })
+    })
 }

@@ -17,9 +17,9 @@ pub enum Handling {
     Sorted,
 }
 
-const ORDERS: [CustomerOrder; 8] = {
+const ORDERS: [CustomerOrder; 10] = {
     use CustomerOrder::*;
-    [Name, Purchases, Silence, Pact, Det, Pq, Value, ValueAtRisk]
+    [Name, Purchases, Silence, Pact, Orders, Revenue, Value, Low, High, ValueAtRisk]
 };
 
 pub fn glossed(text: &str) -> AnyView {

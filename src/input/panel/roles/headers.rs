@@ -71,6 +71,12 @@ pub const BRAND: Headers = Headers {
     words: "brand",
     never: "card|cc|credit|payment|tender",
 };
+pub const CHANNEL: Headers = Headers {
+    names: "acquisitionchannel|acquisitionsource|acqchannel|firsttouchchannel|firsttouchsource|marketingchannel|\
+        signupchannel|signupsource|customersource|leadsource|trafficsource|referralsource|utmsource|utmmedium|channel",
+    words: "acquisition|acquired",
+    never: "date|at|on|cost*|spend|id|week|month|year",
+};
 pub const QUANTITY: Headers = Headers {
     names: "quantity|qty|volume|lineitemquantity|menge|anzahl|quantite|cantidad",
     words: "quantity|qty",

@@ -57,6 +57,8 @@ pub fn complete(table: &Table, reading: &mut PanelReading) -> Result<()> {
         let returned = best(&headers::RETURNED_QUANTITY.among(&reading.mapping.spare(table)));
         offer(&mut reading.mapping, Role::Refund, returned);
     }
+    let channel = best(&headers::CHANNEL.among(&reading.mapping.spare(table)));
+    offer(&mut reading.mapping, Role::Trait, channel.filter(|column| column.answers().nth(1).is_some()));
     reading.settled()
 }
 
