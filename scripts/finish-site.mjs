@@ -30,10 +30,26 @@ function secured(html, host) {
   return html.replace(/(?<=Content-Security-Policy" content=")[^"]*/, policy);
 }
 
+/**
+ * Five letters for four bytes, which is 6% shorter than base64. They run from "(", but for two that a script cannot hold.
+ * @param {Buffer} bytes
+ */
+function base85(bytes) {
+  const words = Buffer.concat([bytes], Math.ceil(bytes.length / 4) * 4);
+  const letters = Buffer.alloc((words.length / 4) * 5);
+  for (let at = 0; at < letters.length; at++) {
+    letters[at] = 40 + (Math.floor(words.readUInt32BE(Math.floor(at / 5) * 4) / 85 ** (4 - (at % 5))) % 85);
+  }
+  return letters.toString("latin1").replaceAll("<", "!").replaceAll("\\", "#");
+}
+
 /** @param {string} html */
 function singleFile(html) {
   /** @param {string | Buffer} content */
-  const packed = (content) => `inflate("${gzipSync(content, { level: 9 }).toString("base64")}")`;
+  const packed = (content) => {
+    const bytes = gzipSync(content, { level: 9 });
+    return `inflate("${base85(bytes)}", ${bytes.length})`;
+  };
   const glue = read(/^app-.*\.js$/).toString();
   const start = /export \{.*?(\w+) as default/.exec(glue)?.[1];
   /** @param {string} name */
@@ -43,9 +59,13 @@ function singleFile(html) {
     return `${name}: { script: new TextDecoder().decode(await ${packed(script)}), unpack: () => ${packed(wasm)} }`;
   };
   const loader = `<script type="module">${glue}
-const inflate = (text) => {
-  const letters = atob(text), bytes = new Uint8Array(letters.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+const inflate = (text, length) => {
+  const letters = new TextEncoder().encode(text), words = new DataView(new ArrayBuffer(letters.length));
+  for (let at = 0, word = 0; at < letters.length; at++) {
+    word = word * 85 + (letters[at] === 33 ? 60 : letters[at] === 35 ? 92 : letters[at]) - 40;
+    if (at % 5 === 4) words.setUint32(((at - 4) / 5) * 4, word), (word = 0);
+  }
+  const bytes = words.buffer.slice(0, length);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 };
 const programs = { ${program("worker")}, ${program("formats")} };

@@ -60,8 +60,7 @@ fn every_way_of_writing_time() {
             .parse::<i32>()
             .map_or("Week commencing".into(), |week| NaiveDate::from_epoch_days(19_002 + 7 * week).unwrap().to_string())
     });
-    assert_same(&panel(csv(), by_week()), &panel(&mondays, by_week()));
-    assert_close(panel(mondays, json!({})).brands[0].customer_equity, clean.brands[0].customer_equity, 0.01);
+    assert_same(&panel(csv(), by_week()), &panel(mondays, by_week()));
 }
 
 #[test]

@@ -152,12 +152,3 @@ fn the_examples_teach_what_they_are_meant_to() {
     let panel = panel(customer_equity::internal::simulate::PanelMarket::grocery(EXAMPLE_SEED).csv(), json!({}));
     assert!(panel.periods == 138 && panel.brands[0].equity_share < panel.brands[0].market_share - 0.1);
 }
-
-#[test]
-fn zz_fixtures() {
-    let settings: Value = serde_json::from_slice(&stored("settings.json")).unwrap();
-    for (kind, name) in [(Kind::Survey, "survey"), (Kind::Panel, "panel")] {
-        let mut fresh = Tab::file(kind, "old.csv", stored(&format!("{name}.csv"))).with(settings.clone());
-        std::fs::write(format!("tests/projects/{name}-3.celab"), fresh.save()).unwrap();
-    }
-}

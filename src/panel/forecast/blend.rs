@@ -41,8 +41,8 @@ struct Misses {
     by_customer: f64,
 }
 
-/// Any model is off by about this much now and then, so smaller errors tell little.
-const USUAL_ERROR: f64 = 0.15;
+/// Any model is off by this much now and then, so smaller errors move the weights only a little.
+const USUAL_ERROR: f64 = 0.3;
 const LEAST_WEIGHT: f64 = 0.03;
 const MOST_TRIED: usize = MOST_FITTED / 2;
 
@@ -60,8 +60,8 @@ impl Blend {
         let closest = misses.iter().map(|own| own.by_customer).fold(f64::INFINITY, f64::min);
         for ((model, belief), own) in candidates.into_iter().zip(misses) {
             let (total, by_customer) = (own.total / trials.max(1.0), (own.by_customer - closest) / trials.max(1.0));
-            let weight = belief * (total + USUAL_ERROR.powi(2)).powi(-2) * (-10.0 * by_customer).exp();
-            members.push(Member { model, weight, error: (trials > 0.0).then(|| total.sqrt().exp_m1()) });
+            let weight = belief * (total + USUAL_ERROR.powi(2)).powi(-2) * (-2.0 * by_customer).exp();
+            members.push(Member { model, weight, error: (trials > 0.0).then(|| (own.total / trials).sqrt().exp_m1()) });
         }
         members.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let least = LEAST_WEIGHT * members.iter().map(|own| own.weight).sum::<f64>();
@@ -116,7 +116,7 @@ impl Position<'_> {
 }
 
 /// Cuts the log short at up to four points, and lets each model forecast the next third of it, or year at most.
-/// Gives the sums of their misses, and the number of cuts at which all could be fitted.
+/// Gives the sums of their misses, and that of the trials. One with far less history counts for little.
 fn try_out(candidates: &[(Model, f64)], amounts: &Amounts, sample: &Sample) -> (Vec<Misses>, f64) {
     let (mut misses, mut trials) = (vec![Misses::default(); candidates.len()], 0.0);
     let steps = &sample.book.steps;
@@ -126,6 +126,7 @@ fn try_out(candidates: &[(Model, f64)], amounts: &Amounts, sample: &Sample) -> (
     let by_profile = candidates.iter().any(|(model, _)| !model.traits().is_empty());
     for back in cuts.into_iter().filter(|back| candidates.len() > 1 && back + 2 <= sample.step) {
         let (then, ahead) = (sample.until(sample.step - back), back.min(span));
+        let relevance = (then.step as f64 / sample.step as f64).powi(3);
         let merged = then.merged(by_profile);
         let paid = |row: &super::book::Row| {
             let later = &sample.book.orders(row.account, then.step + ahead)[row.orders.len()..];
@@ -148,10 +149,10 @@ fn try_out(candidates: &[(Model, f64)], amounts: &Amounts, sample: &Sample) -> (
             && let Some(all) = candidates.iter().map(miss).collect::<Option<Vec<_>>>()
         {
             for (sum, own) in misses.iter_mut().zip(all) {
-                sum.total += own.total;
-                sum.by_customer += own.by_customer;
+                sum.total += relevance * own.total;
+                sum.by_customer += relevance * own.by_customer;
             }
-            trials += 1.0;
+            trials += relevance;
         }
     }
     (misses, trials)

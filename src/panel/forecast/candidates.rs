@@ -12,6 +12,8 @@ use crate::stats::special::chi_squared_tail;
 pub const MOST_FITTED: usize = 15_000;
 /// A model that is believed less than this is not worth fitting.
 const LEAST_BELIEF: f64 = 0.02;
+/// The part of the belief in a season that goes to the model with every other part too.
+const OF_FULL: f64 = 0.65;
 
 /// Each with its prior weight.
 pub fn fit(sample: &Sample, season: Option<[f64; 12]>) -> Vec<(Model, f64)> {
@@ -56,7 +58,7 @@ fn habits(sample: &Sample, season: Option<[f64; 12]>) -> Option<Vec<(Model, f64)
     // BG/BB has the best record on short logs, but knows nothing of traits.
     let of_bgbb = if parts.traits.is_empty() { 0.75 } else { 0.0 };
     let variants = [
-        (Parts { has_rhythm: false, has_cohorts: false, ..parts.clone() }, 0.25 * seasonal),
+        (Parts { has_rhythm: false, has_cohorts: false, ..parts.clone() }, (1.0 - OF_FULL) * seasonal),
         (Parts { seasons: Seasons::None, ..parts }, (1.0 - of_bgbb) * (1.0 - seasonal)),
     ];
     let mut models = Vec::new();
@@ -66,8 +68,8 @@ fn habits(sample: &Sample, season: Option<[f64; 12]>) -> Option<Vec<(Model, f64)
     if of_bgbb * (1.0 - seasonal) > LEAST_BELIEF {
         models.extend(bgbb().map(|model| (model, of_bgbb * (1.0 - seasonal))));
     }
-    if 0.75 * seasonal > LEAST_BELIEF || models.is_empty() {
-        models.insert(0, (Model::Habits(full), f64::max(0.75 * seasonal, LEAST_BELIEF)));
+    if OF_FULL * seasonal > LEAST_BELIEF || models.is_empty() {
+        models.insert(0, (Model::Habits(full), f64::max(OF_FULL * seasonal, LEAST_BELIEF)));
     }
     Some(models)
 }
@@ -92,7 +94,7 @@ fn with_clear_traits(
 }
 
 /// In a first year, a steady fall may as well be customers leaving as a season. So what counts is how far the curve
-/// bends from a straight line, and the bend that is needed shrinks as a second year confirms it.
+/// bends from any such fall, and the bend that is needed shrinks as a second year confirms it.
 fn belief_in_season(full: &Habits, sample: &Sample) -> f64 {
     let logs: Vec<f64> = (1..=sample.step).map(|step| full.season(sample.book, step).ln()).collect();
     // A promotion's week is no season.
@@ -107,7 +109,7 @@ fn belief_in_season(full: &Habits, sample: &Sample) -> f64 {
         products += time * log;
         spread += time * time;
     }
-    let bend = ((squares - products * products / spread) / count).max(0.0).sqrt();
+    let bend = ((squares - f64::min(products, 0.0).powi(2) / spread) / count).max(0.0).sqrt();
     let years = sample.book.steps.span(sample.step);
     let needed = 0.03 + 0.14 * ((2.2 - years) / 1.2).clamp(0.0, 1.0);
     1.0 / (1.0 + (needed / bend).powi(8))

@@ -84,9 +84,10 @@ impl Steps {
         [end - self.length(), end]
     }
 
-    /// How far a step is into a year that starts with the file, from 0 to 1.
+    /// How far through the year the middle of a step is, from 0 to 1.
     pub fn phase(&self, step: usize) -> f64 {
-        (self.times(step)[1] - self.years[0]).rem_euclid(1.0)
+        let [start, end] = self.times(step);
+        start.midpoint(end).rem_euclid(1.0)
     }
 
     /// In years. Fifty-two weeks fall short of one.

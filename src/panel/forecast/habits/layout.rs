@@ -52,7 +52,7 @@ const GAP_WEEKS: [f64; 26] = [
 /// The standard deviation of the change from one of the rhythm's knots to the next, and of the season in half a month.
 const ROUGHNESS: f64 = 0.2;
 /// How much of a change that was found is allowed for the next time.
-const GIVE: f64 = 1.0;
+const GIVE: f64 = 0.8;
 
 impl Layout {
     pub fn new(sample: &Sample, parts: &Parts) -> Self {
@@ -93,7 +93,8 @@ impl Layout {
         prior.near(RATE, (1.3 * orders / exposure).ln(), 3.0);
         prior.near(RATE_DISPERSION, 0.0, 2.0);
         prior.near(DROPOUT, (0.5 / book.steps.in_a_year).ln(), 2.0);
-        prior.near(DROPOUT_DISPERSION, 0.7, 1.0);
+        // A short log hardly tells s, and published fits mostly lie between 0.3 and 1.5.
+        prior.near(DROPOUT_DISPERSION, 0.35, 0.6);
         let knots = self.season.len();
         for knot in self.season.clone() {
             prior.near(knot, 0.0, at[knot].hypot(1.0));
@@ -141,7 +142,8 @@ impl Layout {
         if self.season.is_empty() {
             return None;
         }
-        let place = book.steps.phase(step) * self.season.len() as f64;
+        // Where there is a knot for each month, it is in the month's middle.
+        let place = (book.steps.phase(step) + 1.0) * self.season.len() as f64 - 0.5;
         let knots = [0, 1].map(|next| self.season.start + (place as usize + next) % self.season.len());
         Some(Between { knots, share: place.fract() })
     }
