@@ -1,5 +1,6 @@
 // Times what a user does in the page, at three sizes.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { jobs, table } from "./support.mjs";
 import { FINISHED, MEMORY, timed } from "./tab.mjs";
 
@@ -63,6 +64,7 @@ const TOURS = {
     await user.choose("Change a column's role", /^Role of segment/i, "Not used");
   },
   async panel(user, page) {
+    await user.visit("Forecast");
     await user.visit("Customers");
     await user.save("Download all households");
     await user.visit("Promotions");
@@ -72,7 +74,7 @@ const TOURS = {
     await user.finish("Checks, to the end of its jobs");
     await click(page, `summary:text-is("Model")`);
     await user.choose("Change the model", /^Purchases/, "Pareto/NBD");
-    await user.choose("Change it back", /^Purchases/, "BG/BB");
+    await user.choose("Change it back", /^Purchases/, "The default forecast");
     await user.visit("Data");
     await user.choose("Change a column's role", /^Role of display/, "Not used");
   },
@@ -84,7 +86,7 @@ function everyAction(kind, scale) {
   return timed(async (page, clock) => {
     const user = actions(page, clock);
     await clock("Open the file", () => open(page, UPLOAD));
-    if (kind === "panel") await user.finish("Open it, to the end of its band and weekly refits");
+    if (kind === "panel") await user.finish("Open it, to the end of its backtests, band and refits");
     await user.type("Change the margin", /^Margin/, "25");
     await user.type("Change the discount rate", /^Discount rate/, "8");
     await clock("Undo", () => user.press("Undo"));
@@ -113,12 +115,31 @@ function orderLog() {
   return Buffer.from(`order_id,customer_id,created_at,brand,quantity,amount\n${orders.join("")}`);
 }
 
+/** Three years, with customers who keep arriving and a year-end peak. */
+function shopLog() {
+  const lines = gunzipSync(readFileSync("../shared/data/shops/gift-shop-2026-12.csv.gz")).toString().trim().split("\n");
+  const orders = lines.slice(1).map((line) => line.split(","));
+  const more = orders.filter(([, customer]) => Number(customer.slice(1)) % 20 < 7);
+  const plain = [
+    ...orders.map((own) => [own[1], own[2], own[4]]),
+    ...more.map((own) => [`${own[1]}b`, own[2], own[4]]),
+  ];
+  return Buffer.from(["household,date,spend", ...plain].join("\n"));
+}
+
 /** @type {[string, (page: Page) => Promise<unknown>, (() => Uint8Array)?, string?][]} */
 const OPENINGS = [
   ["The survey example", (page) => click(page, ".question:first-child .primary")],
   ["The panel example", (page) => click(page, ".question:last-child .primary")],
   ["The yogurt panel", (page) => open(page, "../shared/data/yogurt.csv")],
-  ["The same, with its band and weekly refits", (page) => open(page, "../shared/data/yogurt.csv"), undefined, FINISHED],
+  [
+    "The same, with its backtests, band and refits",
+    (page) => open(page, "../shared/data/yogurt.csv"),
+    undefined,
+    FINISHED,
+  ],
+  ["A shop's 100,000 orders", (page) => open(page, UPLOAD), shopLog],
+  ["The same, with its backtests, band and refits", (page) => open(page, UPLOAD), shopLog, FINISHED],
   [
     "200,000 respondents, 5 brands, 16 drivers",
     (page) => open(page, UPLOAD),

@@ -30,6 +30,8 @@ function fileToRoi() {
 const prepared = (job) => () => [...job.run()];
 const cdnow = readFileSync(`${WORK}/cdnow.csv`);
 
+const forecast = () => [analyzePanel({ name: "cdnow.csv", bytes: cdnow }).brands[0].customerEquity];
+
 /** @typedef {(ours: number, peer: number) => boolean} Agreement */
 /** @type {Agreement} */
 const atLeast = (ours, peer) => ours > peer - 0.01 && ours < 0.99 * peer;
@@ -41,15 +43,16 @@ const JOBS = [
   ["weekly", "108 weekly BG/BB fits of the yogurt panel; ours from file to equity", "lifetimes", 100, weekly, atLeast],
   ["logit", "100,000 respondents × 5 brands × 17 variables; ours from file to ROI", "xlogit", 5, fileToRoi, atLeast],
   ["pareto", "Pareto/NBD, 23,570 CDNOW customers", "lifetimes", 12, prepared(jobs.Job.timing(cdnow, true)), atLeast],
-  ["bgnbd", "BG/NBD, the same", "lifetimes", 5, prepared(jobs.Job.timing(cdnow, false)), atLeast],
   [
-    "spend",
-    "Gamma-Gamma, the same",
+    "forecast",
+    "Each CDNOW customer's value: our default forecast, from the file, beside Pareto/NBD",
     "lifetimes",
     5,
-    prepared(jobs.Job.spend(readFileSync(`${WORK}/spends.csv`))),
+    forecast,
     close,
   ],
+  ["bgnbd", "BG/NBD, CDNOW", "lifetimes", 5, prepared(jobs.Job.timing(cdnow, false)), atLeast],
+  ["spend", "Gamma-Gamma, CDNOW", "lifetimes", 5, prepared(jobs.Job.spend(readFileSync(`${WORK}/spends.csv`))), close],
   [
     "mixed",
     "Mixed logit, electricity data, 600 draws",
@@ -88,11 +91,13 @@ for (const [key, name, peerName, target, run, agrees] of JOBS) {
     `${Number(ratio.toPrecision(2))}×`,
     `${target}×`,
   ]);
+  // Different models have no answer to agree on.
+  if (answer.length === 0) continue;
   const pairs = answer.flatMap((peer, index) => (peer === null ? [] : [[ours[index], peer]]));
   const agreeing = pairs.filter(([own, peer]) => agrees(own, peer)).length;
   const failed = answer.length > pairs.length ? `; the peer failed on ${answer.length - pairs.length} more` : "";
   values.push([
-    name.split(";")[0].replace(", the same", ", CDNOW"),
+    name.split(";")[0],
     peerName,
     ...(pairs[0] ?? [NaN, NaN]).map((value) => value.toFixed(3)),
     `${agreeing} of ${pairs.length}${failed}`,

@@ -127,11 +127,19 @@ def cdnow() -> dict[str, Timing]:
         model = lifetimes.GammaGammaFitter().fit(spends.frequency, spends.monetary_value, weights=spends["size"])
         return list(model.params_)
 
+    def forecast() -> Answer:
+        own = summary_data_from_transaction_data(lines, "household", "date", "spend", freq_multiplier=7)
+        orders = timing(lifetimes.ParetoNBDFitter).predict(156, own.frequency, own.recency, own["T"])
+        model = lifetimes.GammaGammaFitter().fit(spends.frequency, spends.monetary_value, weights=spends["size"])
+        (orders * model.conditional_expected_average_profit(own.frequency, own.monetary_value)).sum()
+        return []
+
     np.random.seed(1)
     return {
         "pareto": timed(pareto),
         "bgnbd": timed(lambda: [log_likelihood(timing(lifetimes.BetaGeoFitter), rows)]),
         "spend": timed(spend),
+        "forecast": timed(forecast),
     }
 
 

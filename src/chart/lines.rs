@@ -8,7 +8,10 @@ const LABEL_PITCH: f64 = 18.0;
 
 pub fn draw(canvas: &mut Canvas, across: &str, steps: &[String], axis: &Axis, lines: &[Line]) {
     let names: Vec<&str> = lines.iter().map(|line| line.name.as_str()).filter(|_| lines.len() > 1).collect();
-    let is_direct = widest(&names) < canvas.width * 0.27 && !canvas.is_narrow() && lines.len() <= 12;
+    // A label at the edge would be far from a line that stops short of it.
+    let reach_the_end =
+        lines.iter().all(|line| line.values.iter().rev().take(steps.len() / 10 + 1).any(Option::is_some));
+    let is_direct = widest(&names) < canvas.width * 0.27 && !canvas.is_narrow() && lines.len() <= 12 && reach_the_end;
     let legend = canvas.legend(if is_direct { &[] } else { &names }, |canvas, index, (x, y)| {
         canvas.stroke(vec![(x, y), (x + 20.0, y)], lines[index].ink, lines[index].stroke)
     });
@@ -91,15 +94,23 @@ fn runs<T: Copy>(values: &[Option<T>]) -> impl Iterator<Item = Vec<(usize, T)>> 
         .into_iter()
 }
 
-/// The steps to label: a round number apart, and on round numbers where the steps are numbered.
+/// The steps to label: a round number apart, on round numbers where the steps are numbered, and on Januaries.
 fn marked(steps: &[String], room: f64) -> impl Iterator<Item = usize> {
-    let strides = [1, 10, 100, 1000].into_iter().flat_map(|power| [power, 2 * power, 5 * power]);
-    let stride = strides.into_iter().find(|&stride| steps.len() as f64 / stride as f64 <= room).unwrap_or(steps.len());
+    let january = steps.iter().take(12).position(|label| label.len() == 7 && label.ends_with("-01"));
+    let january = january.filter(|&step| steps.get(step + 12).is_some_and(|label| label.ends_with("-01")));
+    let strides: &[usize] =
+        if january.is_some() { &[1, 3, 6, 12, 24, 60] } else { &[1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] };
+    let stride = strides
+        .iter()
+        .copied()
+        .find(|&stride| steps.len() as f64 / stride as f64 <= room)
+        .unwrap_or(steps.len())
+        .max(1);
     let first = steps
         .first()
         .and_then(|label| label.parse::<usize>().ok())
-        .map_or(0, |number| number.next_multiple_of(stride) - number);
-    (first..steps.len()).step_by(stride.max(1))
+        .map_or(january.unwrap_or(0) % stride, |number| number.next_multiple_of(stride) - number);
+    (first..steps.len()).step_by(stride)
 }
 
 fn label_ends(canvas: &mut Canvas, mut ends: Vec<(At, &Line)>, right: f64, bottom: f64) {

@@ -35,6 +35,7 @@ test("the yogurt panel shows the reference equity, which follows the margin", la
     const { brands } = expected("panel-yogurt");
     await lab.upload(page, "panel", lab.reference("yogurt.csv"));
     await lab.openEverything(page);
+    await page.getByLabel(/^Purchases/).selectOption({ label: "BG/BB" });
     await page.getByLabel("Value customers by").selectOption({ label: "Units × the mean price" });
     await lab.settled(page);
     for (const brand of brands.slice(0, 2)) await lab.assertShows(page, brand.customerEquity, 0.01);

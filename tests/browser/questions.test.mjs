@@ -68,9 +68,9 @@ test("addresses are on screen and in the list, and in a project only by choice",
   lab.visit(async (page, host) => {
     await open(page, host, log());
     await lab.section(page, "Customers");
-    await lab.type(page, "Find a household", "ANN1@");
+    await lab.type(page, "Find a customer", "ANN1@");
     assert.match(await page.locator("#households").innerText(), /ann1@example\.com/);
-    const list = await lab.download(page, lab.press(page, "Download all households"));
+    const list = await lab.download(page, lab.press(page, "Download all customers"));
     assert.match(readFileSync(list, "utf8"), /ann1@example\.com/);
     await lab.section(page, "Report");
     assert.doesNotMatch(await lab.text(page), /example\.com/);

@@ -21,8 +21,8 @@ pub struct Amounts {
     pub level: f64,
     /// An order's variance about what is expected of it, over the square of that.
     pub scatter: f64,
-    /// What an amount still counts for a step later.
-    memory: f64,
+    /// What an amount still counts for, by the steps since.
+    memory: Vec<f64>,
 }
 
 /// Of customers' mean orders.
@@ -43,6 +43,7 @@ impl Amounts {
     /// A subscription's next payment is its latest.
     pub fn fit(sample: &Sample, is_subscription: bool) -> Self {
         let Sample { book, step, ref rows } = *sample;
+        let fade = if is_subscription { 0.0 } else { 0.5_f64.powf(1.0 / (HALF_LIFE_YEARS * book.steps.in_a_year)) };
         let mut amounts = Self {
             usual: Vec::new(),
             traits: Vec::new(),
@@ -50,7 +51,7 @@ impl Amounts {
             after_first: after_first(rows),
             level: 1.0,
             scatter: 0.0,
-            memory: if is_subscription { 0.0 } else { 0.5_f64.powf(1.0 / (HALF_LIFE_YEARS * book.steps.in_a_year)) },
+            memory: std::iter::successors(Some(1.0), |own| Some(own * fade)).take(book.steps.count()).collect(),
         };
         amounts.find_usual_orders(sample);
         let orders: usize = rows.iter().map(|row| row.orders.len()).sum();
@@ -135,7 +136,7 @@ impl Amounts {
         let expected = |mean: f64, count: usize| ((mean * count as f64 + usual) / (count as f64 + self.pull)).max(1e-9);
         for (count, pair) in (1..).zip(orders.windows(2)) {
             visit(&pair[1], expected(mean, count));
-            weight = weight * self.memory.powi(i32::from(pair[1].step - pair[0].step)) + 1.0;
+            weight = weight * self.memory[usize::from(pair[1].step - pair[0].step)] + 1.0;
             mean += (pair[1].amount - mean) / weight;
         }
         expected(mean, orders.len())

@@ -10,6 +10,7 @@ use super::terms::{Groups, Prior};
 use super::window::Weights;
 use crate::panel::spread::Spread;
 use crate::panel::timing::Outlook;
+use crate::stats::special::hypergeometric;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -42,6 +43,8 @@ struct Kind {
     silence: u32,
 }
 
+/// With no horizon, those after so many are summed by ₂F₁.
+const MOST_PAYMENTS: u32 = 600;
 const TOLERANCE: f64 = 1e-4;
 
 impl Renewals {
@@ -120,7 +123,15 @@ impl Renewals {
                 let due = (length - f64::from(silence)).max(1.0);
                 let count = ((reach + 0.5 - due) / length + 1.0).max(0.0) as u32;
                 let [mean, square, most] = *runs.entry((group, cycle, renewals, count)).or_insert_with(|| {
-                    run_of_payments(count, (-force * length).exp(), |ahead| 1.0 - leaving(renewals + ahead))
+                    let discount = (-force * length).exp();
+                    let staying = |ahead: u32| 1.0 - leaving(renewals + ahead);
+                    if weights.window.periods.is_some() || count <= MOST_PAYMENTS {
+                        return run_of_payments(count, discount, staying, 0.0);
+                    }
+                    let (p, phi) = self.mean_and_spread(book, &self.at, group, cycle);
+                    let rest =
+                        hypergeometric((1.0 - p) / phi + f64::from(renewals + MOST_PAYMENTS + 1), p / phi, discount);
+                    run_of_payments(MOST_PAYMENTS, discount, staying, rest)
                 });
                 let worth = self.extras * (-force * due).exp();
                 let active = if f64::from(silence) < length { 1.0 } else { pays };
@@ -170,8 +181,9 @@ impl Renewals {
 
 type Visit<'a> = dyn FnMut(f64, f64, &[(usize, f64)]) + 'a;
 
-/// The mean, the mean square and the greatest sum of up to `count` payments, once the first is sure.
-fn run_of_payments(count: u32, discount: f64, staying: impl Fn(u32) -> f64) -> [f64; 3] {
+/// The mean, the mean square and the greatest sum of up to `count` payments, once the first is sure. `rest` is what
+/// all the later ones are worth, as a multiple of the first of them.
+fn run_of_payments(count: u32, discount: f64, staying: impl Fn(u32) -> f64, rest: f64) -> [f64; 3] {
     let (mut chance, mut worth, [mut mean, mut square, mut sum]) = (1.0, 1.0, [0.0; 3]);
     for ahead in 1..=count {
         mean += chance * worth;
@@ -180,7 +192,7 @@ fn run_of_payments(count: u32, discount: f64, staying: impl Fn(u32) -> f64) -> [
         chance *= staying(ahead);
         worth *= discount;
     }
-    [mean, square, sum]
+    [mean + chance * worth * rest, square + chance * worth * rest * (2.0 * sum + worth * rest), sum + worth * rest]
 }
 
 fn logistic(log_odds: f64) -> f64 {

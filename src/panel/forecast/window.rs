@@ -38,18 +38,22 @@ impl Weights {
         let worth =
             |ahead: f64| (reach + 1.0 - ahead).clamp(0.0, 1.0) * (-self.window.force * ahead).exp() * staying(ahead);
         let mut worths: Vec<f64> = (1..=swept).map(|ahead| worth(ahead as f64)).collect();
+        let whole = |ahead: usize| (-self.window.force * ahead as f64).exp() * staying(ahead as f64);
         let mut start = swept;
         while (start as f64) < reach {
-            // Within a year this far ahead, the worth falls by a steady share.
-            let steps = self.year.min(reach.ceil() as usize - start);
-            let whole = |ahead: usize| (-self.window.force * ahead as f64).exp() * staying(ahead as f64);
-            let (mut own, last) = (whole(start + 1), whole(start + steps));
-            let fall = if own > 0.0 && steps > 1 { (last / own).powf(1.0 / (steps - 1) as f64) } else { 1.0 };
-            for (offset, sum) in worths[swept - self.year..][..steps].iter_mut().enumerate() {
+            // This far ahead the worth falls by a steady share, over a stretch that grows with the distance.
+            let years = (start / self.year / 8).min((reach as usize - start) / self.year).max(1);
+            let steps = (years * self.year).min(reach.ceil() as usize - start);
+            let (first, last) = (whole(start + 1), whole(start + steps));
+            let fall = if first > 0.0 && steps > 1 { (last / first).powf(1.0 / (steps - 1) as f64) } else { 1.0 };
+            let yearly = fall.powi(self.year as i32);
+            let mut own =
+                first * if yearly == 1.0 { years as f64 } else { (1.0 - yearly.powi(years as i32)) / (1.0 - yearly) };
+            for (offset, sum) in worths[swept - self.year..].iter_mut().take(steps).enumerate() {
                 *sum += own * (reach - (start + offset) as f64).min(1.0);
                 own *= fall;
             }
-            start += self.year;
+            start += years * self.year;
         }
         worths
     }

@@ -11,7 +11,11 @@ const FEW_HOUSEHOLDS: usize = 100;
 const LARGE_SHARE: f64 = 0.15;
 
 pub fn cautions(result: &PanelResult) -> Vec<String> {
-    let mut cautions: Vec<String> = placeholder_note(&result.placeholders).into_iter().collect();
+    placeholder_note(&result.placeholders).into_iter().chain(of_the_fit(result)).collect()
+}
+
+pub fn of_the_fit(result: &PanelResult) -> Vec<String> {
+    let mut cautions = Vec::new();
     for brand in &result.unfitted {
         cautions.push(format!("{} has no figures, because {}.", brand.name, brand.reason));
     }

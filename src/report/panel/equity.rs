@@ -32,8 +32,12 @@ pub fn section(context: PanelContext) -> Section {
         working(context),
     ]);
     let mut basis = context.basis();
-    if brand.equity_interval.is_some() {
-        basis += " Its interval is for what will really come in: it allows for the forecast's error and for chance.";
+    if let Some(record) = &brand.record {
+        let error =
+            record.error.map_or(String::new(), |error| format!(", which averaged {} in backtests", percent(error)));
+        basis += &format!(
+            " Its interval is for what will really come in: it allows for chance and for the forecast's error{error}."
+        );
     }
     Section { lead, basis, figures, cautions: super::cautions(result), exhibits, ..Section::default() }
 }

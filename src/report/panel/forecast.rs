@@ -37,7 +37,12 @@ pub fn section(context: PanelContext) -> Section {
         "This is revenue, not margin, from {order}s by those already in the file, {}. New {person}s come on top.",
         context.prices()
     );
-    Section { lead, basis, figures, cautions: super::cautions(context.result), exhibits, ..Section::default() }
+    // Revenue depends on neither the margin nor the market's size.
+    let mut placeholders = context.result.placeholders.clone();
+    placeholders.retain(|name| name == "periodsPerYear");
+    let cautions =
+        placeholder_note(&placeholders).into_iter().chain(super::cautions::of_the_fit(context.result)).collect();
+    Section { lead, basis, figures, cautions, exhibits, ..Section::default() }
 }
 
 /// The latest of those that looked furthest ahead.

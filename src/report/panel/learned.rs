@@ -134,7 +134,7 @@ fn groups(
     let text = format!("{text} Each figure is an index, with everyone at 100, and the season left out.");
     let method = Method::new(text, SOURCE)
         .formula(format!(r"\lambda \, e^{{a_g}}, \quad \mu \, e^{{b_g}}, \quad g = 1 \ldots {}", groups.len()));
-    let axis = Axis::new(format!("Repeat {order}s in the first year, in money; everyone = 100"), Format::Count);
+    let axis = Axis::new(format!("First year's repeat {order}s, everyone = 100"), Format::Count);
     let bars = Bars::new("First year", column(|own| own.first_year), [Ink::Brand(context.brand.rank)]);
     Exhibit::new(id, title, finding, table, method).with_chart(Chart::bars(axis, names, vec![bars]))
 }
@@ -174,7 +174,13 @@ fn cohorts(context: PanelContext, cohorts: &[Effect]) -> Option<Exhibit> {
         )
     };
     let text = "Each cohort's rates of ordering and of leaving may differ a little from those of the one before, and its figures include its mix of traits. The first may hold customers from before the file began, and the last has had no time to show itself, so the finding compares those next to them.";
-    Some(groups(context, "by-cohort", ["Are newer cohorts different?", "Cohort, from"], finding, cohorts, text))
+    let mut exhibit =
+        groups(context, "by-cohort", ["Are newer cohorts different?", "Cohort, from"], finding, cohorts, text);
+    if let Some(Chart::Bars { axis, rows, mut series, .. }) = exhibit.chart {
+        let line = Line::new("First year", Ink::Brand(context.brand.rank), Stroke::Bold, series.remove(0).values);
+        exhibit.chart = Some(Chart::Lines { across: "Cohort, from".into(), steps: rows, axis, lines: vec![line] });
+    }
+    Some(exhibit)
 }
 
 fn models(context: PanelContext, blend: &Explanation) -> Exhibit {

@@ -149,9 +149,9 @@ impl PanelContext<'_> {
     /// How the forecast did in its backtests.
     fn record(&self) -> Option<Figure> {
         let record = self.brand.record.as_ref()?;
-        let tests = crate::input::words::counted(record.backtests.len(), "backtest");
-        let detail = format!("the mean of {tests}; a naive forecast's is {}", percent(record.naive_error?));
-        Some(Figure::new("Error on the past", percent(record.error?), detail))
+        let dates = crate::input::words::counted(record.backtests.len(), "date");
+        let detail = format!("over {dates}; naive: {}", percent(record.naive_error?));
+        Some(Figure::new("Backtest error", percent(record.error?), detail))
     }
 
     fn models(&self) -> String {

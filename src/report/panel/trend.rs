@@ -50,7 +50,7 @@ pub fn lead(context: PanelContext) -> String {
     let Some(trend) = &brand.trend else { return format!("{worth}.") };
     let assumptions = &context.result.assumptions;
     let is_firm = assumptions.customer_base == CustomerBase::Firm && !assumptions.paper_settings;
-    let revenue = trend.revenue.map(|own| of_revenue(context, own));
+    let revenue = trend.revenue.map(|own| format!("revenue {}", up_or_down(own.change)));
     let is_risen = total.to > total.from && trend.total_interval.is_some_and(|[low, _]| low > 0.0);
     match (trend.direction, revenue) {
         (Some(Direction::Rising), Some(revenue)) if is_firm && total.to > total.from => {
@@ -83,16 +83,16 @@ pub fn lead(context: PanelContext) -> String {
     }
 }
 
+fn up_or_down(change: f64) -> String {
+    format!("{} {}", if change < 0.0 { "down" } else { "up" }, percent(change.abs()))
+}
+
 fn of_revenue(context: PanelContext, growth: Growth) -> String {
-    let Growth { periods, years, change, .. } = growth;
+    let Growth { periods, years, change, interval } = growth;
     let span = if periods + 1 < context.result.assumptions.year() { context.periods(periods) } else { "year".into() };
     let before = if years == 1 { "a year".into() } else { format!("{years} years") };
-    format!(
-        "the last {span}'s revenue {} {} on {before} before",
-        if change < 0.0 { "down" } else { "up" },
-        percent(change.abs())
-    )
-    .replace("s's ", "s' ")
+    let change = with_range(Format::PercentChange(0), change, Some(interval));
+    format!(" Revenue in the last {span} was {change} on {before} before.")
 }
 
 pub fn of_share(context: PanelContext) -> String {
@@ -131,9 +131,10 @@ pub fn of_cohorts(context: PanelContext) -> String {
         return format!("No {person} is new since {start}. {view}, their equity changed by {total_change}{span}.");
     }
     let reason = match context.result.assumptions.customer_base {
-        CustomerBase::Firm => "",
+        CustomerBase::Firm => trend.revenue.map_or(String::new(), |own| of_revenue(context, own)),
         CustomerBase::Sample => {
             " A panel keeps meeting light buyers for the first time, so only a rise in the first counts as growth."
+                .into()
         }
     };
     format!(

@@ -24,7 +24,7 @@ fn a_firm_is_told_of_customers_and_orders() {
     for never in ["ousehold", "\"All\"", "market size"] {
         assert!(!words.contains(never), "{never}: {}", &words[words.find(never).unwrap().saturating_sub(80)..][..160]);
     }
-    for always in ["and rising", "Had you run this on", "Error on the past", "A customer from \\\"Search\\\" pays"] {
+    for always in ["and rising", "Had you run this on", "Backtest error", "A customer from \\\"Search\\\" pays"] {
         assert!(words.contains(always), "{always}");
     }
     assert!(tab.people().contains("Chance active,Orders next year,Revenue next year,Value,Low,High"));

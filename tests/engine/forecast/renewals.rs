@@ -83,3 +83,12 @@ fn shoppers_are_not_taken_for_subscribers() {
         assert!(forecast(&log, 52.0, json!({})).blend.unwrap().renewal_days.is_empty());
     }
 }
+
+#[test]
+fn no_horizon_is_the_limit_of_long_ones() {
+    let subscribers = csv(&subscribers(&[(30.44, 15.0)], [1.0; 2]), 500);
+    for log in [subscribers, csv(&SHOP.orders(400), 400)] {
+        let equity = |horizon| panel(&log, json!({ "horizonYears": horizon })).brands[0].customer_equity;
+        assert_close(equity(json!("forever")), equity(json!(100)), 1e-3);
+    }
+}
