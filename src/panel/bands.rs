@@ -12,7 +12,7 @@ impl PanelAnalysis {
     /// Without `jobs`, the trends have no intervals and no verdict.
     pub(super) fn add_trends(&mut self, result: &mut PanelResult, mut jobs: Option<&mut Jobs>) -> Result<()> {
         let assumptions = &result.assumptions;
-        let comparison = Comparison::new(assumptions, result.periods);
+        let comparison = Comparison::new(assumptions, &self.panel.calendar);
         let mut ends = Vec::new();
         let mut by_draw: Vec<Vec<Ends>> = Vec::new();
         for brand in &mut result.brands {

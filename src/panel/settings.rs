@@ -190,7 +190,7 @@ impl Assumptions {
             None => (!paper).then_some(bounds::HORIZON_YEARS),
         };
         let price_trend = PRICE_TREND.or("priceTrend", settings.price_trend, 0.0)?;
-        if horizon_years.is_none() && discount_rate - price_trend < 1e-3 {
+        if horizon_years.is_none() && discount_rate - price_trend.max(0.0) < 1e-3 {
             let hint = if price_trend > 0.0 { "above the price trend" } else { "of 0.1% or more" };
             return refuse(
                 "with no horizon and next to no discounting, equity has no limit",
@@ -205,8 +205,9 @@ impl Assumptions {
                 format!("it must be from 1 to the file's {periods} periods"),
             );
         }
-        let panel_size = bounds::PEOPLE.or("panelSize", settings.panel_size, panel.buyers() as f64)?;
-        if panel_size < panel.buyers() as f64 {
+        let seen = if settings.paper_model().is_some() { panel.buyers_in_whole_periods() } else { panel.buyers() };
+        let panel_size = bounds::PEOPLE.or("panelSize", settings.panel_size, seen as f64)?;
+        if panel_size < panel.buyers_in_whole_periods() as f64 {
             return refuse(
                 format!("the panel's size (panelSize) cannot be {panel_size}"),
                 format!("the file itself holds {} households", panel.buyers()),

@@ -65,7 +65,10 @@ impl Task for Refit {
 
 impl Draws {
     pub fn new(panel: &Panel, assumptions: &Assumptions) -> Self {
-        Self { panel_size: (assumptions.panel_size as usize).min(20 * panel.buyers()), seed: assumptions.seed }
+        Self {
+            panel_size: (assumptions.panel_size as usize).clamp(panel.buyers(), 20 * panel.buyers()),
+            seed: assumptions.seed,
+        }
     }
 
     /// How often each of the panel's households is in the first `share` of that draw.

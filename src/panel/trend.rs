@@ -5,8 +5,9 @@
 //! revenue must have moved the same way. In a sample of households, growth is claimed only if even those known at the
 //! start gained, though nobody replaces those of them who leave.
 
+use super::forecast::steps::periods_in_a_year;
 use super::{Assumptions, CustomerBase};
-use crate::input::panel::Brand;
+use crate::input::panel::{Brand, Calendar};
 use crate::stats::interval;
 use crate::stats::special::Z_95;
 use serde::Serialize;
@@ -33,7 +34,7 @@ pub struct Trend {
     /// The change in equity share, in the same two ways.
     pub share_change: f64,
     pub known_share_change: f64,
-    /// Null where the file does not hold the same season twice, and under the paper's settings.
+    /// Null where the file does not hold the brand's sales in the same season twice, and under the paper's settings.
     pub revenue: Option<Growth>,
     /// These are null without `intervals`.
     pub total_interval: Option<[f64; 2]>,
@@ -59,6 +60,9 @@ pub struct Comparison {
     /// The period whose equity the last one's is compared with, and whether it lies in the same season.
     pub since: usize,
     is_like_season: bool,
+    /// Revenue is compared with that of so many years, and periods, before.
+    years: usize,
+    lag: usize,
     last: usize,
     year: usize,
 }
@@ -82,16 +86,17 @@ impl Trend {
 }
 
 impl Comparison {
-    pub fn new(assumptions: &Assumptions, periods: usize) -> Self {
-        let (first, last) = (assumptions.first_period(), periods - 1);
-        // Daily periods are compared weekday with weekday.
-        let year = if assumptions.year() == 365 { 364 } else { assumptions.year() };
-        let years = if assumptions.paper_settings { 0 } else { (last - first) / year };
-        Self { since: if years > 0 { last - years * year } else { first }, is_like_season: years > 0, last, year }
+    pub fn new(assumptions: &Assumptions, calendar: &Calendar) -> Self {
+        let (first, last) = (assumptions.first_period(), calendar.periods() - 1);
+        let year = periods_in_a_year(assumptions.periods_per_year);
+        let whole_years = if assumptions.paper_settings { 0 } else { (last - first) / year };
+        let (years, is_like_season) = (whole_years.max(1), whole_years > 0);
+        let lag = calendar.periods_within(years * year, last);
+        Self { since: if is_like_season { last - lag } else { first }, is_like_season, years, lag, last, year }
     }
 
     pub fn growth(self, brand: &Brand, households: usize) -> Option<Growth> {
-        let lag = if self.is_like_season { self.last - self.since } else { self.year };
+        let Self { years, lag, .. } = self;
         let periods = (self.last + 1).checked_sub(lag)?.min(self.year);
         if 8 * periods < self.year {
             return None;
@@ -107,14 +112,10 @@ impl Comparison {
             }
         }
         let [then, now] = totals;
-        let error = spends.iter().map(|own| (own[1] / now - own[0] / then).powi(2)).sum::<f64>().sqrt();
+        let share = |own: f64, all: f64| if all > 0.0 { own / all } else { 0.0 };
+        let error = spends.iter().map(|own| (share(own[1], now) - share(own[0], then)).powi(2)).sum::<f64>().sqrt();
         let interval = [-Z_95, Z_95].map(|z| now / then * (z * error).exp() - 1.0);
-        (then > 0.0 && now > 0.0).then(|| Growth {
-            periods,
-            years: lag / self.year,
-            change: now / then - 1.0,
-            interval,
-        })
+        (then > 0.0).then_some(Growth { periods, years, change: now / then - 1.0, interval })
     }
 }
 

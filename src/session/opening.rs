@@ -104,7 +104,7 @@ fn new_basis(then: &Summary, now: &Summary, writer: Writer) -> Option<String> {
     let (before, after) = (writer.money(then.equity.value?), writer.money(now.equity.value?));
     (before != after).then(|| {
         format!(
-            "This project was saved when customers were valued by the paper's model and by units × the mean price, which gives an equity of {before}. They are now valued by a forecast of what they pay, which gives {after}. You can choose either under Model."
+            "This project was saved when customers were valued by units × the mean price, which gives an equity of {before}. Today's methods value them by what they pay, which gives {after}. The papers' models and their basis are under Model."
         )
     })
 }

@@ -62,7 +62,8 @@ const FINDINGS = {
   panel: {
     Data: /138 weeks/,
     "Equity over time": /Tuppence/,
-    Customers: /PACT/,
+    Forecast: /Had you run this after week/,
+    Customers: /Chance active/,
     Promotions: /lasting effect/i,
     Checks: /Pareto\/NBD/,
   },

@@ -41,7 +41,7 @@ test("a season can be typed, taken from a file and given up, and prices can rise
     assert.match(await page.locator("#season").innerText(), /usual in June, .* that you gave/);
     const file = page.getByLabel("Use a file of monthly sales");
     await file.setInputFiles(lab.csv("sales.csv", "Month,Sales\nJan,1\nFeb,2\n"));
-    await page.getByText(/there are no sales for March/).waitFor();
+    await page.getByText(/There are no sales for March/).waitFor();
     const months = Array.from({ length: 12 }, (_, month) => `2022-${month + 1}-01,${month === 8 ? 1300 : 100}`);
     await file.setInputFiles(lab.csv("sales.csv", ["Month,Sales", ...months].join("\n")));
     await lab.settled(page);

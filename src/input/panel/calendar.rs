@@ -54,8 +54,12 @@ impl Calendar {
         }
     }
 
-    pub fn days_of(&self, period: usize) -> Option<&Range<i32>> {
-        self.dates.get(period)
+    /// How many periods lie in the time that `span` of them would take up to the end of `last`: fewer, if some are skipped.
+    pub fn periods_within(&self, span: usize, last: usize) -> usize {
+        let Some(end) = self.dates.get(last).filter(|_| self.unit.is_some()) else { return span };
+        let start = f64::from(end.end) - (span as f64 - 0.5) * self.days_per_period();
+        let before = self.dates.partition_point(|dates| f64::from(dates.end) < start);
+        if before == 0 { span } else { span.min(last + 1 - before).max(1) }
     }
 
     /// The date, counted from 1970, of a day that is counted as `last_days` are.

@@ -122,11 +122,7 @@ impl Panel {
 
     /// Without those who first bought in an unfinished last week.
     pub fn buyers_in_whole_periods(&self) -> usize {
-        let mut has_bought = vec![false; self.buyers()];
-        for purchase in self.brands.iter().flat_map(|brand| &*brand.purchases) {
-            has_bought[purchase.household as usize] = true;
-        }
-        has_bought.into_iter().filter(|&has_bought| has_bought).count()
+        self.households.in_whole_periods
     }
 
     /// The marketing series that could be shocked.

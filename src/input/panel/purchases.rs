@@ -81,6 +81,7 @@ pub struct Households {
     /// Each one's number among all the file's customers, and how many those are.
     numbers: Vec<u32>,
     customers: usize,
+    pub(super) in_whole_periods: usize,
 }
 
 impl Households {
@@ -101,10 +102,15 @@ impl Households {
     /// Renumbers the purchases' households from 0.
     fn of(brands: &mut [Brand], customers: Customers) -> Self {
         let mut places = vec![None; customers.ids.len() + 1];
-        for purchase in brands.iter().flat_map(|brand| brand.purchases.iter().chain(&*brand.late)) {
+        for purchase in brands.iter().flat_map(|brand| &*brand.purchases) {
             places[purchase.household as usize] = Some(0);
         }
-        let mut households = Self { ids: Vec::new(), numbers: Vec::new(), customers: customers.ids.len() };
+        let in_whole_periods = places.iter().flatten().count();
+        for purchase in brands.iter().flat_map(|brand| &*brand.late) {
+            places[purchase.household as usize] = Some(0);
+        }
+        let mut households =
+            Self { ids: Vec::new(), numbers: Vec::new(), customers: customers.ids.len(), in_whole_periods };
         for (id, number) in customers.ids.into_iter().zip(1..) {
             if let Some(place) = &mut places[number as usize] {
                 *place = households.ids.len() as u32;

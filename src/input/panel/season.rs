@@ -67,9 +67,15 @@ fn times(column: &Column, years: Option<&Column>) -> Option<Vec<Option<Time>>> {
         Err(_) => date::month(text),
     };
     if share_of_answers(column, |text| month(text).is_some()) > 0.8 {
-        let year = |row: usize| years.and_then(|years| years.cells.at(row).parse::<u16>().ok()).map_or(0, i32::from);
-        let months = by_row(column.lookup(|text| Some((month(text)? as i32 - 1, 0))));
-        return Some(months.enumerate().map(|(row, time)| Some((12 * year(row) + time?.0, 0))).collect());
+        let (mut times, mut before) = (Vec::new(), 0);
+        for (row, time) in by_row(column.lookup(|text| Some((month(text)? as i32 - 1, 0)))).enumerate() {
+            let year = years.and_then(|years| years.cells.at(row).parse::<u16>().ok()).map(i32::from);
+            // Without a year, a month is the next one of that name.
+            let next = |month: i32| year.map_or(before + (month - before).rem_euclid(12), |year| 12 * year + month);
+            times.push(time.map(|(month, day)| (next(month), day)));
+            before = times[row].map_or(before, |time| time.0);
+        }
+        return Some(times);
     }
     let is_named = mentions(&plain(&column.wording), "date|month|week|day|period|monat|mois|mes");
     let day = |text: &str, order: DateOrder| {

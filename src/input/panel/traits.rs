@@ -15,10 +15,10 @@ pub struct Trait {
     pub of_household: Vec<u8>,
 }
 
-/// A column's answers, with spellings merged. One that few customers give could name a person, and is left blank.
+/// A column's commonest answers, with spellings merged. The rest are blank: a rare one could name a person.
 pub struct Answers {
     pub column: String,
-    /// In order, after a blank.
+    /// From the commonest, after a blank.
     pub names: Vec<String>,
     pub of_row: Vec<u32>,
 }
@@ -57,14 +57,17 @@ impl Answers {
                 own.customers.append(&mut holders[code]);
             }
         }
+        let mut answers: Vec<Spellings> = answers.into_values().collect();
+        answers.retain_mut(|own| {
+            own.customers.sort_unstable();
+            own.customers.dedup();
+            own.customers.len() >= FEWEST_CUSTOMERS
+        });
+        answers.sort_by_cached_key(|own| std::cmp::Reverse(own.texts.values().sum::<usize>()));
         let (mut names, mut of_code) = (vec![String::new()], vec![0; rows.len()]);
-        for mut answer in answers.into_values() {
-            answer.customers.sort_unstable();
-            answer.customers.dedup();
-            if answer.customers.len() >= FEWEST_CUSTOMERS {
-                answer.codes.iter().for_each(|&code| of_code[code] = names.len() as u32);
-                names.extend(answer.texts.into_iter().max_by_key(|&(_, rows)| rows).map(|(text, _)| text.into()));
-            }
+        for answer in answers.into_iter().take(MOST_LEVELS - 1) {
+            answer.codes.iter().for_each(|&code| of_code[code] = names.len() as u32);
+            names.extend(answer.texts.into_iter().max_by_key(|&(_, rows)| rows).map(|(text, _)| text.into()));
         }
         Self { column: column.name.clone(), names, of_row: codes.iter().map(|&code| of_code[code as usize]).collect() }
     }
@@ -83,9 +86,7 @@ pub fn of_customers(lines: &Lines) -> Vec<Trait> {
         }
         let mut counts = vec![0; answers.names.len()];
         firsts.iter().flatten().for_each(|&(.., answer)| counts[answer as usize] += 1);
-        let mut kept: Vec<usize> = (1..counts.len()).filter(|&answer| counts[answer] >= FEWEST_CUSTOMERS).collect();
-        kept.sort_by_key(|&answer| std::cmp::Reverse(counts[answer]));
-        kept.truncate(MOST_LEVELS - 1);
+        let kept: Vec<usize> = (1..counts.len()).filter(|&answer| counts[answer] >= FEWEST_CUSTOMERS).collect();
         let mut levels: Vec<String> = kept.iter().map(|&answer| answers.names[answer].clone()).collect();
         if kept.iter().map(|&answer| counts[answer]).sum::<usize>() < counts.iter().sum() {
             levels.push(OTHER_LEVEL.into());

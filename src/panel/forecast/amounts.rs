@@ -72,7 +72,7 @@ impl Amounts {
         }
         if predicted > 0.0 && paid > 0.0 {
             // Within one year a change of level may be the season's.
-            let trust = if is_subscription { 0.0 } else { (book.steps.span(step) - 1.0).clamp(0.0, 1.0) };
+            let trust = if is_subscription { 0.0 } else { (sample.years_seen() - 1.0).clamp(0.0, 1.0) };
             amounts.level = (paid / predicted).powf(trust);
             amounts.scatter = errors / squares;
         }

@@ -120,13 +120,14 @@ impl Position<'_> {
 fn try_out(candidates: &[(Model, f64)], amounts: &Amounts, sample: &Sample) -> (Vec<Misses>, f64) {
     let (mut misses, mut trials) = (vec![Misses::default(); candidates.len()], 0.0);
     let steps = &sample.book.steps;
-    let span = (sample.step.div_ceil(3)).min(steps.year());
+    let seen = sample.step - sample.start();
+    let span = seen.div_ceil(3).min(steps.year());
     let mut cuts = vec![span.div_ceil(2), span, span + span / 2, 2 * span];
     cuts.dedup();
     let by_profile = candidates.iter().any(|(model, _)| !model.traits().is_empty());
-    for back in cuts.into_iter().filter(|back| candidates.len() > 1 && back + 2 <= sample.step) {
+    for back in cuts.into_iter().filter(|back| candidates.len() > 1 && back + 2 <= seen) {
         let (then, ahead) = (sample.until(sample.step - back), back.min(span));
-        let relevance = (then.step as f64 / sample.step as f64).powi(3);
+        let relevance = ((seen - back) as f64 / seen as f64).powi(3);
         let merged = then.merged(by_profile);
         let paid = |row: &super::book::Row| {
             let later = &sample.book.orders(row.account, then.step + ahead)[row.orders.len()..];

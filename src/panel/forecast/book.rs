@@ -178,8 +178,13 @@ impl<'a> Sample<'a> {
         Self { book: self.book, step, rows }
     }
 
-    pub fn customers(&self) -> f64 {
-        self.rows.iter().map(|row| row.customers).sum()
+    /// The step of the first order of all, which for a new brand is not the file's first.
+    pub fn start(&self) -> usize {
+        self.book.accounts[0].first.into()
+    }
+
+    pub fn years_seen(&self) -> f64 {
+        (self.step + 1 - self.start()) as f64 / self.book.steps.in_a_year
     }
 
     pub fn repeat_buyers(&self) -> f64 {

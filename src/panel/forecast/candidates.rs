@@ -9,7 +9,7 @@ use super::renewals::Renewals;
 use crate::stats::special::chi_squared_tail;
 
 /// With more histories than this, a fit gains nothing that shows in a forecast.
-pub const MOST_FITTED: usize = 15_000;
+pub const MOST_FITTED: usize = 10_000;
 /// A model that is believed less than this is not worth fitting.
 const LEAST_BELIEF: f64 = 0.02;
 /// The part of the belief in a season that goes to the model with every other part too.
@@ -38,7 +38,7 @@ fn habits(sample: &Sample, season: Option<[f64; 12]>) -> Option<Vec<(Model, f64)
 
     if !sample.book.levels.is_empty() {
         let all = sample.merged(true);
-        let few = all.thinned(MOST_FITTED / 3);
+        let few = all.thinned(MOST_FITTED / 2);
         let fit = |traits: &[usize]| Habits::fit(&few, &Parts { traits: traits.into(), ..parts.clone() }, Some(&full));
         let share = few.rows.len() as f64 / all.rows.len() as f64;
         if let Some(Model::Habits(rough)) = with_clear_traits(sample, 2, share, &|own| fit(own).map(Model::Habits))
@@ -96,7 +96,7 @@ fn with_clear_traits(
 /// In a first year, a steady fall may as well be customers leaving as a season. So what counts is how far the curve
 /// bends from any such fall, and the bend that is needed shrinks as a second year confirms it.
 fn belief_in_season(full: &Habits, sample: &Sample) -> f64 {
-    let logs: Vec<f64> = (1..=sample.step).map(|step| full.season(sample.book, step).ln()).collect();
+    let logs: Vec<f64> = (sample.start() + 1..=sample.step).map(|step| full.season(sample.book, step).ln()).collect();
     // A promotion's week is no season.
     let width = sample.book.steps.of_weeks(3.0).min(logs.len());
     let logs: Vec<f64> = logs.windows(width).map(|own| own.iter().sum::<f64>() / width as f64).collect();
@@ -110,7 +110,7 @@ fn belief_in_season(full: &Habits, sample: &Sample) -> f64 {
         spread += time * time;
     }
     let bend = ((squares - f64::min(products, 0.0).powi(2) / spread) / count).max(0.0).sqrt();
-    let years = sample.book.steps.span(sample.step);
+    let years = sample.years_seen();
     let needed = 0.03 + 0.14 * ((2.2 - years) / 1.2).clamp(0.0, 1.0);
     1.0 / (1.0 + (needed / bend).powi(8))
 }

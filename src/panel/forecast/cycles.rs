@@ -39,17 +39,19 @@ pub fn find(sample: &Sample) -> Vec<Cycle> {
         row.orders.windows(2).for_each(|pair| gaps[usize::from(pair[1].tick - pair[0].tick)] += row.customers);
     }
     let (all, day) = (gaps.iter().sum::<f64>(), steps.ticks_a_year() / 365.0);
-    // A file that stamps each order with its period knows a gap only to within one.
-    let is_stamped =
-        !steps.is_dated || gaps.iter().take(steps.ticks_each() as usize).sum::<f64>() == 0.0 && steps.year() < 52;
-    let grain = if is_stamped { steps.ticks_each() } else { 0.0 };
+    // Week numbers give a gap only to within a week.
+    let grain = if steps.is_dated || steps.year() < 52 { 0.0 } else { 0.99 };
     let (mut cycles, mut on_time) = (Vec::new(), 0.0);
     for days in LENGTHS {
-        let (length, slack) = (days * day, (day * (2.0 + 0.08 * days).min(15.0)).max(0.99 * grain));
+        let (length, slack) = (days * day, (day * (2.0 + 0.08 * days).min(15.0)).max(grain));
         let near = || gaps.iter().zip(0..).filter(move |&(_, gap)| (f64::from(gap) - length).abs() <= slack);
         let count: f64 = near().map(|(count, _)| count).sum();
-        if slack < length / 3.0 && count >= FEWEST_RENEWALS.max(LEAST_SHARE * all) {
-            let length = near().map(|(count, gap)| count * f64::from(gap)).sum::<f64>() / count;
+        // Heavy shoppers buy in every period too, but not for the same amount.
+        let is_telling = || slack < length / 3.0 && (length > 1.5 * steps.ticks_each() || has_fixed_amounts(sample));
+        if count >= FEWEST_RENEWALS.max(LEAST_SHARE * all) && is_telling() {
+            let mean = near().map(|(count, gap)| count * f64::from(gap)).sum::<f64>() / count;
+            let of_calendar = steps.ticks_a_year() / (steps.ticks_a_year() / mean).round();
+            let length = if days > 29.0 && (mean / of_calendar - 1.0).abs() < 0.008 { of_calendar } else { mean };
             cycles.push(Cycle { length, slack, usual: 0.0, later: vec![0.0; (3.0 * length) as usize + 1] });
             on_time += count;
         }
@@ -60,6 +62,12 @@ pub fn find(sample: &Sample) -> Vec<Cycle> {
     }
     describe(sample, &mut cycles);
     cycles
+}
+
+fn has_fixed_amounts(sample: &Sample) -> bool {
+    let pairs = || sample.rows.iter().flat_map(|row| row.orders.windows(2));
+    let same = pairs().filter(|pair| (pair[1].amount - pair[0].amount).abs() <= 0.02 * pair[0].amount).count();
+    10 * same >= 7 * pairs().count()
 }
 
 /// Those that are enough customers' usual gap. One long gap may be a pause in a shorter cycle, unless it is a year.
@@ -131,8 +139,11 @@ impl Run {
 }
 
 impl Cycle {
-    /// The share of renewals that come after so long a silence.
+    /// The share of renewals that come after so long a silence. None is late before the longest month is over.
     pub fn later(&self, silence: u32) -> f64 {
+        if f64::from(silence) < self.length {
+            return 1.0;
+        }
         self.later.get(silence as usize).copied().unwrap_or(0.0)
     }
 

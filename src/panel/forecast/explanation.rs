@@ -6,6 +6,7 @@ use super::cycles::Run;
 use super::habits::Habits;
 use super::member::Model;
 use super::season;
+use super::steps::DAYS_A_YEAR;
 use crate::input::Panel;
 use crate::panel::comparison::named;
 use crate::stats::weighted_mean;
@@ -78,7 +79,7 @@ pub fn explain(blend: &Blend, sample: &Sample, panel: &Panel) -> Explanation {
     let (book, steps) = (sample.book, &sample.book.steps);
     let models = || blend.members.iter().map(|member| &member.model);
     let renewal_days = match &blend.members[0].model {
-        Model::Renewals(own) => own.cycles.iter().map(|own| own.length * 365.2425 / steps.ticks_a_year()).collect(),
+        Model::Renewals(own) => own.cycles.iter().map(|own| own.length * DAYS_A_YEAR / steps.ticks_a_year()).collect(),
         _ => Vec::new(),
     };
     // What a slight member has found is as likely to be noise.
@@ -233,5 +234,5 @@ fn order_value_trend(sample: &Sample) -> Option<f64> {
             customers += 1;
         }
     }
-    (sample.book.steps.span(sample.step) > 1.9 && customers >= 100 && sums[1] > 0.0).then(|| sums[0] / sums[1] - 1.0)
+    (sample.years_seen() > 1.9 && customers >= 100 && sums[1] > 0.0).then(|| sums[0] / sums[1] - 1.0)
 }

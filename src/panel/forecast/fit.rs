@@ -20,6 +20,7 @@ use crate::panel::quantity::Basis;
 use crate::panel::record::Fitted;
 use crate::panel::tasks::Draws;
 use crate::panel::timing::{Unfit, Window};
+use crate::panel::trend::Comparison;
 use crate::panel::{Assumptions, PanelBrand, View};
 use crate::stats::{dot, weighted_mean};
 use serde::{Deserialize, Serialize};
@@ -144,11 +145,11 @@ impl Fit for BlendFit {
             let demands = plan.demands(&self.book, &self.blend, None);
             spread_over_periods(&plan.periods, &demands).into_iter().flatten().map(Demand::from).collect()
         };
-        self.restated.get(Plan::new(&self.book, assumptions), value).clone()
+        self.restated.get(Plan::new(&self.book, &self.blend, assumptions), value).clone()
     }
 
     fn known_then(&mut self, panel: &Stamped<Panel>, assumptions: &Assumptions, jobs: &mut Jobs) -> Vec<Option<Known>> {
-        let plan = Plan::new(&self.book, assumptions);
+        let plan = Plan::new(&self.book, &self.blend, assumptions);
         let Some(refits) = self.refits(panel, &plan, jobs) else { return Vec::new() };
         let value = |(plan, refits): &(Plan, Refits)| {
             let demands = plan.map(&self.book, &|period| in_force(refits, period), None, &mut |prospects| {
@@ -164,7 +165,7 @@ impl Fit for BlendFit {
     }
 
     fn thirds(&mut self, panel: &Stamped<Panel>, assumptions: &Assumptions, jobs: &mut Jobs) -> Vec<Option<[f64; 3]>> {
-        let plan = Plan::new(&self.book, assumptions);
+        let plan = Plan::new(&self.book, &self.blend, assumptions);
         let refits = match assumptions.view {
             View::Restated => Some(vec![(0, Some(self.blend.clone()))]),
             View::AsKnownThen => self.refits(panel, &plan, jobs),
@@ -196,7 +197,8 @@ impl Fit for BlendFit {
                 share,
             },
         )?;
-        let plan = Plan::new(&self.book, assumptions).landmarks(assumptions);
+        let plan = Plan::new(&self.book, &self.blend, assumptions)
+            .landmarks(Comparison::new(assumptions, &panel.calendar).since);
         let outcomes = jobs.finished(
             "Drawing the band",
             panel,

@@ -6,7 +6,6 @@ use super::book::Book;
 use crate::panel::Assumptions;
 use crate::panel::brand::{Demand, Prospect};
 use crate::panel::timing::Window;
-use crate::panel::trend::Comparison;
 use serde::{Deserialize, Serialize};
 
 /// The periods to value, from the last of the warm-up to the last of all.
@@ -16,15 +15,15 @@ pub struct Plan {
     window: Window,
 }
 
-/// Customers valued in one series, summed over its points.
-const EFFORT: usize = 750_000;
+/// Customers valued in one series, summed over its points and models.
+const EFFORT: usize = 1_400_000;
 const POINTS: [usize; 2] = [4, 48];
 
 impl Plan {
     /// The interval divides a year, so that the same week of each year is among the points.
-    pub fn new(book: &Book, assumptions: &Assumptions) -> Self {
+    pub fn new(book: &Book, blend: &Blend, assumptions: &Assumptions) -> Self {
         let (steps, first) = (&book.steps, assumptions.first_period());
-        let most = (EFFORT / book.accounts.len()).clamp(POINTS[0], POINTS[1]);
+        let most = (EFFORT / book.accounts.len() / blend.members.len()).clamp(POINTS[0], POINTS[1]);
         let least = (steps.last() - steps.of_period(first)).div_ceil(most).max(1);
         let fits_a_year = |stride: &usize| steps.year().is_multiple_of(*stride) || stride.is_multiple_of(steps.year());
         let stride = (least..).find(fits_a_year).unwrap_or(least) * steps.periods_each;
@@ -41,10 +40,9 @@ impl Plan {
         Self { periods, ..*self }
     }
 
-    /// A few points, among them those that the trend is measured between.
-    pub fn landmarks(&self, assumptions: &Assumptions) -> Self {
+    /// A few points, among them the period that the trend is measured from.
+    pub fn landmarks(&self, since: usize) -> Self {
         let mut plan = self.fewer(3);
-        let since = Comparison::new(assumptions, self.periods[self.periods.len() - 1] + 1).since;
         if let Err(place) = plan.periods.binary_search(&since) {
             plan.periods.insert(place, since);
         }

@@ -23,6 +23,12 @@ pub fn periods_in_a_step(periods_per_year: f64) -> usize {
     if periods_per_year > 100.0 { (periods_per_year / 52.0).round() as usize } else { 1 }
 }
 
+/// In whole steps, so that days are compared weekday with weekday.
+pub fn periods_in_a_year(periods_per_year: f64) -> usize {
+    let each = periods_in_a_step(periods_per_year);
+    ((periods_per_year / each as f64).round() as usize).max(1) * each
+}
+
 impl Steps {
     pub fn new(calendar: &Calendar, periods_per_year: f64) -> Self {
         let (periods, is_dated) = (calendar.periods(), calendar.is_dated());
@@ -58,11 +64,6 @@ impl Steps {
 
     pub fn year(&self) -> usize {
         self.of_weeks(52.0)
-    }
-
-    /// The years that have been seen by the end of `step`.
-    pub fn span(&self, step: usize) -> f64 {
-        (step + 1) as f64 / self.in_a_year
     }
 
     /// The step that lies as far before the end as `period` does.

@@ -62,7 +62,7 @@ impl Situation {
             repeat_customers += usize::from(row.household.purchases > 1);
         }
         Self {
-            years_seen: (timeline.periods - back) as f64 / timeline.periods_per_year,
+            years_seen: (timeline.seen - back) as f64 / timeline.periods_per_year,
             years_ahead: window.annuity() / timeline.periods_per_year,
             randomness: if demand > 0.0 { variance.sqrt() / demand } else { 0.0 },
             repeat_customers,

@@ -47,7 +47,12 @@ impl PanelAnalysis {
         for brand in &mut result.brands {
             let valuation = self.fits.valuation(panel, assumptions, brand)?;
             let fitted = valuation.fit.fitted();
-            let timeline = Timeline::new(&panel.calendar, assumptions.periods_per_year, fitted.is_blend());
+            let timeline = Timeline::new(
+                &panel.calendar,
+                &panel.brands[brand.rank],
+                assumptions.periods_per_year,
+                fitted.is_blend(),
+            );
             let cuts = cuts(&timeline);
             let steps = 0..cuts.len() as u32 + 1;
             let inputs = (&fitted, timeline.clone(), cuts);
@@ -92,7 +97,7 @@ impl PanelAnalysis {
 /// Each forecasts a year where the file has two, and otherwise a third of the file. The latest has only half of that.
 fn cuts(timeline: &Timeline) -> Vec<Cut> {
     let (each, year) = (timeline.periods_each, timeline.year());
-    let periods = timeline.periods / each;
+    let periods = timeline.seen / each;
     let span = if 10 * periods * each >= 19 * year { year / each } else { (periods / 3).min(year / each) }.max(1);
     let mut backs: Vec<usize> = [1, 2, 3, 4, 6, 8].iter().map(|halves| (halves * span).div_ceil(2)).collect();
     backs.dedup();

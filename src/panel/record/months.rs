@@ -1,7 +1,8 @@
 //! Revenue month by month: what came in, and what today's customers should pay.
 
-use crate::input::panel::{Calendar, Purchase, month_of};
+use crate::input::panel::{Brand, Calendar, Purchase, month_of};
 use crate::panel::fit::Forecaster;
+use crate::panel::forecast::steps::{periods_in_a_step, periods_in_a_year};
 use crate::panel::timing::Window;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,8 @@ pub struct Month {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Timeline {
     pub periods: usize,
+    /// Those from the brand's first sale on.
+    pub seen: usize,
     pub periods_per_year: f64,
     /// The periods in one of the model's steps.
     pub periods_each: usize,
@@ -37,18 +40,18 @@ pub struct Timeline {
 const YEARS_AHEAD: usize = 2;
 
 impl Timeline {
-    pub fn new(calendar: &Calendar, periods_per_year: f64, is_blend: bool) -> Self {
+    pub fn new(calendar: &Calendar, brand: &Brand, periods_per_year: f64, is_blend: bool) -> Self {
         Self {
             periods: calendar.periods(),
+            seen: calendar.periods() - brand.purchases[0].tick as usize,
             periods_per_year,
-            periods_each: crate::panel::forecast::steps::periods_in_a_step(periods_per_year),
+            periods_each: periods_in_a_step(periods_per_year),
             late_days: if is_blend { calendar.late_days.into() } else { 0 },
         }
     }
 
-    /// Its periods, in whole steps.
     pub fn year(&self) -> usize {
-        ((self.periods_per_year / self.periods_each as f64).round() as usize).max(1) * self.periods_each
+        periods_in_a_year(self.periods_per_year)
     }
 
     /// The last day of the period that many before the last, or the period itself in a file without dates.

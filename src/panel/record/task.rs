@@ -120,6 +120,7 @@ impl Trial {
         let situation = Situation::new(fitted, &self.timeline, cut.back, &customers, window);
         let mut backtest = Backtest::new(self.timeline.date(&self.calendar, cut.back), cut.ahead, situation);
         // The same weeks of the year before, or else the latest weeks.
+        let year = self.calendar.periods_within(year, self.timeline.periods - 1 - cut.back).max(cut.ahead);
         let is_year_before = cut.back + year < self.timeline.periods + self.timeline.periods_each;
         let start = cut.back + if is_year_before { year } else { cut.ahead };
         let first = if start < self.timeline.periods { end(start) + 1 } else { 0 };

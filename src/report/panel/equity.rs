@@ -244,7 +244,7 @@ fn views(context: PanelContext) -> Exhibit {
             percent(gap.abs())
         )
     });
-    let text = "As known then refits the models on the data up to each date: a paper's in every period, and the default forecast about twelve times in all. It looks at nothing ahead, but it jumps, because dropout is hard to measure from short histories. Restated applies the latest fit to every period's histories.";
+    let text = "As known then refits the models on the data up to each date: a paper's in every period, and the default forecast about twelve times in all. No point that is worked out looks ahead, but the line jumps, because dropout is hard to measure from short histories. Restated applies the latest fit to every period's histories.";
     let method = Method::new(text, format!("{PAPER}, Recursive Estimation")).formula(format!(
         r"CE_t(\hat{{\theta}}_t) \quad \text{{and}} \quad CE_t(\hat{{\theta}}_{{{}}})",
         context.result.periods

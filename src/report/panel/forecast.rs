@@ -92,7 +92,7 @@ fn by_month(context: PanelContext, record: &Record) -> Exhibit {
     let unseen =
         if record.has_unseen_season { " It reaches further up, for a peak that the file has not seen." } else { "" };
     let text = format!(
-        "The band is a 95% interval for what will really come in. It adds chance in who orders to the forecast's own error, which is that of public order logs of this length, scaled by the backtests below. It widens with the horizon.{unseen} It does not allow for a change in the business. The forecast has no new {person}s, so it falls below the past."
+        "The band is a 95% interval for what will really come in. It adds chance in who orders to the forecast's own error, which is that of public order logs of this length, scaled by the backtests below. It widens with the horizon.{unseen} It does not allow for a change in the business. The past has new {person}s in it, and the forecast has none."
     );
     let [low, high] = brand.next_year.interval.unwrap_or_default().map(tex);
     let method = Method::new(text, SOURCE)
@@ -110,15 +110,6 @@ fn by_month(context: PanelContext, record: &Record) -> Exhibit {
 fn month_in_words(label: &str) -> String {
     let named = |(year, month): (&str, &str)| Some(format!("{} {year}", MONTHS.get(month.parse::<usize>().ok()? - 1)?));
     label.split_once('-').and_then(named).unwrap_or(label.into())
-}
-
-fn said(context: PanelContext, backtest: &Backtest) -> String {
-    let is_year = backtest.periods + 1 >= context.result.assumptions.year();
-    if is_year && backtest.periods < 2 * context.result.assumptions.year() {
-        "year".into()
-    } else {
-        context.periods(backtest.periods)
-    }
 }
 
 fn as_of(context: PanelContext, backtest: &Backtest) -> String {
@@ -155,7 +146,7 @@ fn backtests(context: PanelContext, record: &Record) -> Exhibit {
         "Had you run this {}, it would have said {} for the next {}; {} came in. It beat the naive forecast at {wins} of {}.",
         as_of(context, telling),
         writer.money(telling.predicted),
-        said(context, telling),
+        context.span(telling.periods),
         writer.money(telling.actual),
         crate::input::words::counted(all.len(), "date")
     );
@@ -166,7 +157,7 @@ fn backtests(context: PanelContext, record: &Record) -> Exhibit {
         } else {
             ""
         };
-    let rows = all.iter().map(|own| format!("{}, next {}", own.as_of, said(context, own))).collect();
+    let rows = all.iter().map(|own| format!("{}, next {}", own.as_of, context.span(own.periods))).collect();
     let series = three_bars(
         context,
         all.iter().map(|own| Tenth { predicted: own.predicted, actual: own.actual, naive: own.naive }).collect(),
@@ -201,7 +192,7 @@ fn by_tenth(context: PanelContext, backtest: &Backtest) -> Exhibit {
     let text = format!(
         "The {} {person}s known then, ranked by their forecast for the next {}. {} of them paid an amount within their own range. Below is the root mean squared error for one of them.",
         count(backtest.customers as f64),
-        said(context, backtest),
+        context.span(backtest.periods),
         percent(backtest.within_range)
     );
     let method = Method::new(text, SOURCE).formula(format!(

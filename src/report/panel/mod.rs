@@ -111,6 +111,12 @@ impl PanelContext<'_> {
         crate::input::words::counted(count, self.unit)
     }
 
+    /// "year", or "26 weeks".
+    fn span(&self, periods: usize) -> String {
+        let is_year = (periods as f64 / self.result.assumptions.periods_per_year - 1.0).abs() < 0.01;
+        if is_year { "year".into() } else { self.periods(periods) }
+    }
+
     fn plot(&self, axis: Axis, lines: Vec<Line>) -> Plot {
         Plot {
             across: super::capitalised(self.unit),

@@ -68,7 +68,7 @@ pub fn lead(context: PanelContext) -> String {
             if trend.has_newcomers() { ", even with its new customers" } else { "" }
         ),
         (_, None) if !assumptions.paper_settings => {
-            format!("{worth}; the file does not hold the same season twice, so it cannot show a trend.")
+            format!("{worth}; the file does not hold its sales in the same season twice, so it cannot show a trend.")
         }
         (_, Some(revenue)) if is_firm => format!(
             "{worth}, with no clear trend: {} {} since {since}, with {revenue}.",
@@ -89,7 +89,7 @@ fn up_or_down(change: f64) -> String {
 
 fn of_revenue(context: PanelContext, growth: Growth) -> String {
     let Growth { periods, years, change, interval } = growth;
-    let span = if periods + 1 < context.result.assumptions.year() { context.periods(periods) } else { "year".into() };
+    let span = context.span(periods);
     let before = if years == 1 { "a year".into() } else { format!("{years} years") };
     let change = with_range(Format::PercentChange(0), change, Some(interval));
     format!(" Revenue in the last {span} was {change} on {before} before.")

@@ -96,7 +96,7 @@ fn season(panel: &Panel, view: View, flags: &mut Vec<Flag>) -> Option<[f64; 12]>
 
 fn panel_size(panel: &Panel, view: View, flags: &mut Vec<Flag>) -> Option<f64> {
     let size = view.assumptions.number(Setting::PanelSize)?;
-    if size >= panel.buyers() as f64 {
+    if size >= panel.buyers_in_whole_periods() as f64 {
         return Some(size);
     }
     let fault = format!(

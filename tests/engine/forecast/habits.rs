@@ -152,4 +152,6 @@ fn a_price_trend_offsets_the_discount_rate() {
     assert_close(rising.customer_equity, flat.customer_equity, 1e-9);
     assert_close(rising.next_year.revenue, flat.next_year.revenue * 1.07_f64.sqrt(), 1e-3);
     assert_refused(try_panel(&log, json!({ "horizonYears": "forever", "priceTrend": 0.1 })), &["price trend"]);
+    let undiscounted = json!({ "horizonYears": "forever", "discountRate": 0, "priceTrend": -0.05 });
+    assert_refused(try_panel(&log, undiscounted), &["no limit"]);
 }

@@ -61,3 +61,14 @@ fn the_interval_widens_with_the_horizon_and_is_wider_than_sampling_error() {
     assert!(width(far.equity_interval.unwrap()) > width(near.equity_interval.unwrap()));
     assert!(width(near.equity_interval.unwrap()) > width(near.evolution.last().unwrap().interval.unwrap()));
 }
+
+#[test]
+fn a_new_brand_has_only_its_own_history() {
+    let old = edited(&csv(&SHOP.orders(1_092), 1_092), |row, cells| {
+        cells.push(if row == 0 { "Brand" } else { "Old" }.into())
+    });
+    let line = |own: &Order| format!("N{},{},{:.2},New\n", own.customer, date(own.day + 910), own.amount);
+    let log = old + &Firm { seed: 2, ..SHOP }.orders(182).iter().map(line).collect::<String>();
+    let record = panel(log, json!({ "backtests": true, "brands": ["New"] })).brands.remove(0).record.unwrap();
+    assert!(record.has_unseen_season && !record.backtests.is_empty());
+}

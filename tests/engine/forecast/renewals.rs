@@ -92,3 +92,23 @@ fn no_horizon_is_the_limit_of_long_ones() {
         assert_close(equity(json!("forever")), equity(json!(100)), 1e-3);
     }
 }
+
+#[test]
+fn bills_on_the_first_of_the_month_give_what_month_numbers_give() {
+    let (mut dice, mut bills) = (Dice::new(2), Vec::new());
+    for customer in 0..2_000 {
+        let (first, leaves) = (dice.below(24), dice.beta([1.0, 12.0]));
+        let stays = (first + 1..36).take_while(|_| dice.uniform() > leaves).count();
+        bills.extend((first..=first + stays).map(|month| (customer, month)));
+    }
+    let log = |heading: &str, time: fn(usize) -> String| {
+        let lines =
+            bills.iter().filter(|own| own.1 < 24).map(|(customer, month)| format!("{customer},{},9\n", time(*month)));
+        forecast(&format!("customer,{heading},amount\n{}", lines.collect::<String>()), 52.0, json!({}))
+    };
+    let dated = log("date", |month| format!("{}-{:02}-01", 2023 + month / 12, month % 12 + 1));
+    let numbered = log("month", |month| (month + 1).to_string());
+    assert_close(dated.customer_equity, 9.0 * bills.iter().filter(|own| own.1 >= 24).count() as f64, 0.04);
+    assert_close(dated.customer_equity, numbered.customer_equity, 1e-3);
+    assert_near(dated.active_households, bills.iter().filter(|own| own.1 == 23).count() as f64, 1e-6);
+}

@@ -50,6 +50,9 @@ fn monthly_sales_give_their_season_however_the_months_are_written() {
         let season = read_season(source(&file)).unwrap_or_else(|refusal| panic!("{refusal}\n{file}"));
         season.into_iter().zip(CHRISTMAS).for_each(|(ours, truth)| assert_close(ours, truth, 1e-5));
     }
+    let no_years: String =
+        (0..18).map(|month| format!("{},{}\n", MONTHS[month % 12], 1e3 * CHRISTMAS[month % 12])).collect();
+    assert_close(read_season(source(&format!("Month,Sales\n{no_years}"))).unwrap()[0], CHRISTMAS[0], 1e-9);
     assert_refused(read_season(source("Month,Sales\nJan,5\nFeb,6\nMar,7\n")), &["no sales for April", "twelve"]);
     assert_refused(read_season(source("Shop,Sales\nA,50\nB,60\n")), &["no column holds months"]);
 }
