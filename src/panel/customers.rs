@@ -67,6 +67,8 @@ pub struct Customers {
     pub active: f64,
     /// Of one household.
     pub largest_demand: f64,
+    /// Of those first seen in the last month.
+    pub newest_demand: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -105,7 +107,10 @@ impl Customers {
         let (mut rows, (tick, ticks_per_period)) = (forecaster.rows(window), forecaster.clock());
         let year = forecaster.rows(Window::new(0.0, Some(1.0), periods_per_year));
         rows.iter_mut().zip(year).for_each(|(row, own)| row.next_year = own.outlook.purchases);
+        let month = periods_per_year * ticks_per_period / 12.0;
+        let is_new = |row: &&Row| f64::from(tick - row.household.first + 1) <= month;
         Self {
+            newest_demand: rows.iter().filter(is_new).map(Row::demand).sum(),
             active: rows.iter().map(|row| row.outlook.active).sum(),
             largest_demand: rows.iter().map(Row::demand).fold(0.0, f64::max),
             scatter: forecaster.scatter(),

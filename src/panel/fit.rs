@@ -58,6 +58,11 @@ pub trait Forecaster {
     /// `Σ` of the rows' demand.
     fn demand(&self, window: Window) -> f64;
 
+    /// Whether purchases fall on set days, so that a window need not be whole periods.
+    fn has_set_days(&self) -> bool {
+        false
+    }
+
     /// A purchase's variance about what is expected of it, over the square of that.
     fn scatter(&self) -> f64;
 }

@@ -76,6 +76,8 @@ pub struct PanelBrand {
     pub market_share: f64,
     /// The part of the equity that its most valuable household holds.
     pub largest_household_share: f64,
+    /// The part that those first seen in the last month hold.
+    pub newest_share: f64,
     /// With `compareModels` and a paper's model: purchases that it predicts in the holdout over those made, less 1.
     pub holdout_error: Option<f64>,
     /// The discounted money that the panel's households are expected to pay: `dpq` × `price`.

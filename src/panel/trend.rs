@@ -1,6 +1,6 @@
 //! Whether a brand's equity has a trend.
 //!
-//! A period is compared with the same one whole years before, so that a season is not taken for a trend. The total
+//! A period is compared with the same one a year before, so that a season is not taken for a trend. The total
 //! still drifts up where nothing changes, because a file keeps meeting light buyers for the first time. So a firm's
 //! revenue must have moved the same way. In a sample of households, growth is claimed only if even those known at the
 //! start gained, though nobody replaces those of them who leave.
@@ -26,7 +26,7 @@ pub enum Direction {
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Trend {
-    /// Its place in `evolution`: whole years before the end where the series is long enough, and otherwise 0.
+    /// Its place in `evolution`: a year before the end where the series is long enough, and otherwise 0.
     pub since: usize,
     /// The relative change for all households, and for those known at the end of the warm-up.
     pub total_change: f64,
@@ -43,12 +43,11 @@ pub struct Trend {
     pub share_direction: Option<Direction>,
 }
 
-/// Revenue in the last `periods`, against the same ones `years` before.
+/// Revenue in the last `periods`, against the same ones a year before.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Growth {
     pub periods: usize,
-    pub years: usize,
     pub change: f64,
     /// 95%, for the sampling of customers.
     pub interval: [f64; 2],
@@ -60,11 +59,10 @@ pub struct Comparison {
     /// The period whose equity the last one's is compared with, and whether it lies in the same season.
     pub since: usize,
     is_like_season: bool,
-    /// Revenue is compared with that of so many years, and periods, before.
-    years: usize,
+    /// The periods in the last year, and in one that has none skipped.
     lag: usize,
-    last: usize,
     year: usize,
+    last: usize,
 }
 
 /// A brand's equity at either end of the comparison.
@@ -89,14 +87,13 @@ impl Comparison {
     pub fn new(assumptions: &Assumptions, calendar: &Calendar) -> Self {
         let (first, last) = (assumptions.first_period(), calendar.periods() - 1);
         let year = periods_in_a_year(assumptions.periods_per_year);
-        let whole_years = if assumptions.paper_settings { 0 } else { (last - first) / year };
-        let (years, is_like_season) = (whole_years.max(1), whole_years > 0);
-        let lag = calendar.periods_within(years * year, last);
-        Self { since: if is_like_season { last - lag } else { first }, is_like_season, years, lag, last, year }
+        let lag = calendar.periods_within(year, last);
+        let is_like_season = !assumptions.paper_settings && first + lag <= last;
+        Self { since: if is_like_season { last - lag } else { first }, is_like_season, lag, year, last }
     }
 
     pub fn growth(self, brand: &Brand, households: usize) -> Option<Growth> {
-        let Self { years, lag, .. } = self;
+        let lag = self.lag;
         let periods = (self.last + 1).checked_sub(lag)?.min(self.year);
         if 8 * periods < self.year {
             return None;
@@ -115,7 +112,7 @@ impl Comparison {
         let share = |own: f64, all: f64| if all > 0.0 { own / all } else { 0.0 };
         let error = spends.iter().map(|own| (share(own[1], now) - share(own[0], then)).powi(2)).sum::<f64>().sqrt();
         let interval = [-Z_95, Z_95].map(|z| now / then * (z * error).exp() - 1.0);
-        (then > 0.0).then_some(Growth { periods, years, change: now / then - 1.0, interval })
+        (then > 0.0).then_some(Growth { periods, change: now / then - 1.0, interval })
     }
 }
 

@@ -65,6 +65,7 @@ impl Valuation<'_> {
             households: customers.rows.len(),
             active_households: customers.active,
             largest_household_share: if demand > 0.0 { customers.largest_demand / demand } else { 0.0 },
+            newest_share: if demand > 0.0 { customers.newest_demand / demand } else { 0.0 },
             next_year: NextYear {
                 orders,
                 revenue: revenue * unit.money * assumptions.next_years_prices(),

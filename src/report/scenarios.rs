@@ -171,7 +171,7 @@ pub fn assumptions(tables: Vec<Table>) -> Section {
     };
     let exhibits = tables
         .into_iter()
-        .zip([("general", "The assumptions"), ("by-brand", "The brands' assumptions")])
+        .zip([("general", "The assumptions"), ("by-brand", "The margins and costs")])
         .map(exhibit)
         .collect();
     Section {

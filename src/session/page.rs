@@ -61,7 +61,8 @@ pub struct Facts {
     /// "week", say.
     pub unit: String,
     pub is_firm: bool,
-    pub is_dated: bool,
+    /// The season in force, if one could be given.
+    pub season: Option<[f64; 12]>,
     /// How much more the same customers paid for an order in the last year than in the one before.
     pub order_value_trend: Option<f64>,
     pub marketing: Vec<String>,

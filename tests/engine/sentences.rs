@@ -30,7 +30,8 @@ fn what_is_said_of_a_trend_is_what_its_lines_do() {
     let told = std::cell::Cell::new(0);
     each_seed(16, |seed| {
         let mut dice = Dice::new(seed);
-        let csv = PanelMarket { households: 300, weeks: 45, ..PanelMarket::grocery(seed) }.csv();
+        let csv =
+            PanelMarket { households: 300, weeks: [45, 90][seed as usize / 2 % 2], ..PanelMarket::grocery(seed) }.csv();
         let mut tab = Tab::file(Kind::Panel, "a.csv", csv);
         tab.edit(Command::Choose(Choice::View([View::Restated, View::AsKnownThen][seed as usize % 2])));
         tab.edit(set(Setting::MarketingCost, [0.0, 0.0, 2.0, 30.0][dice.below(4)]));
@@ -38,6 +39,8 @@ fn what_is_said_of_a_trend_is_what_its_lines_do() {
         let section = tab.section(Topic::EquityOverTime);
         let (cohorts, lead) = (exhibit(&section, "cohorts"), &section.lead);
         let [all, known] = ["All households", "Known at the start"].map(|title| drawn(cohorts, title));
+        // A series that is long enough is compared with a year before.
+        let [all, known] = [all, known].map(|line| line[line.len().saturating_sub(53)..].to_vec());
         let [total_change, known_change] = [&all, &known].map(|line| line[line.len() - 1] / line[0] - 1.0);
         assert!(lead.contains(&Format::Money.show(all[all.len() - 1], "$")), "{lead}");
         let claims = [
@@ -45,7 +48,7 @@ fn what_is_said_of_a_trend_is_what_its_lines_do() {
             (percentage(lead, "falling: down"), -total_change),
             (percentage(lead, "rising: "), known_change),
             (percentage(&cohorts.finding, "all households by"), total_change),
-            (percentage(&cohorts.finding, "households known in"), known_change),
+            (percentage(&cohorts.finding, "known at the start"), known_change),
         ];
         for (said, change) in claims.into_iter().filter(|_| all[0] > 0.0 && known[known.len() - 1] >= 0.0) {
             if let Some(said) = said {

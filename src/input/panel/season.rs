@@ -104,7 +104,10 @@ fn season(sales: &BTreeMap<i32, f64>) -> Result<[f64; 12]> {
     }
     let missing = listed((0..12).filter(|&month| years[month] == 0.0).map(|month| MONTHS[month].into()));
     if !missing.is_empty() {
-        return refuse(format!("there are no sales for {missing}"), "a season needs all twelve months");
+        return refuse(
+            format!("there are no sales for {missing}"),
+            "a season needs all twelve months, so give 0 for any in which you close",
+        );
     }
     let means: [f64; 12] = std::array::from_fn(|month| sums[month] / years[month]);
     let mean = means.iter().sum::<f64>() / 12.0;

@@ -3,7 +3,8 @@
 //! How far to draw them is chosen by predicting each order from those before it.
 
 use super::CLEAR;
-use super::book::{Order, Row, Sample};
+use super::book::{Book, Order, Row, Sample};
+use super::member::Model;
 use crate::stats::special::chi_squared_tail;
 use serde::{Deserialize, Serialize};
 
@@ -40,10 +41,9 @@ const LEVEL_PULL: f64 = 20.0;
 const MOST_TRIED: f64 = 20_000.0;
 
 impl Amounts {
-    /// A subscription's next payment is its latest.
-    pub fn fit(sample: &Sample, is_subscription: bool) -> Self {
+    pub fn fit(sample: &Sample) -> Self {
         let Sample { book, step, ref rows } = *sample;
-        let fade = if is_subscription { 0.0 } else { 0.5_f64.powf(1.0 / (HALF_LIFE_YEARS * book.steps.in_a_year)) };
+        let fade = 0.5_f64.powf(1.0 / (HALF_LIFE_YEARS * book.steps.in_a_year));
         let mut amounts = Self {
             usual: Vec::new(),
             traits: Vec::new(),
@@ -72,15 +72,19 @@ impl Amounts {
         }
         if predicted > 0.0 && paid > 0.0 {
             // Within one year a change of level may be the season's.
-            let trust = if is_subscription { 0.0 } else { (sample.years_seen() - 1.0).clamp(0.0, 1.0) };
+            let trust = (sample.years_seen() - 1.0).clamp(0.0, 1.0);
             amounts.level = (paid / predicted).powf(trust);
             amounts.scatter = errors / squares;
         }
         amounts
     }
 
-    pub fn next(&self, row: &Row) -> f64 {
-        self.level * self.replay(row, |_, _| {})
+    /// A subscriber has bills of its own to go by, and a price that is already today's.
+    pub fn next(&self, model: &Model, book: &Book, row: &Row) -> f64 {
+        match model {
+            Model::Renewals(own) => own.amount(book, row).unwrap_or_else(|| self.replay(row, |_, _| {})),
+            _ => self.level * self.replay(row, |_, _| {}),
+        }
     }
 
     /// Each trait that clearly bears on amounts multiplies them.

@@ -53,8 +53,10 @@ impl Blend {
             return Err(Unfit::TooFewRepeatBuyers);
         }
         let candidates = candidates::fit(sample, season);
-        let Some((first, _)) = candidates.first() else { return Err(Unfit::NoConvergence) };
-        let amounts = Amounts::fit(sample, matches!(first, Model::Renewals(_)));
+        if candidates.is_empty() {
+            return Err(Unfit::NoConvergence);
+        }
+        let amounts = Amounts::fit(sample);
         let (misses, trials) = try_out(&candidates, &amounts, &sample.thinned(MOST_TRIED));
         let mut members = Vec::new();
         let closest = misses.iter().map(|own| own.by_customer).fold(f64::INFINITY, f64::min);
@@ -77,7 +79,7 @@ impl Blend {
         let merged = sample.merged(self.members.iter().any(|own| !own.model.traits().is_empty()));
         let refit = |own: &Member| Some(Member { model: own.model.refit(sample, &merged)?, ..*own });
         let members = self.members.iter().map(refit).collect::<Option<_>>().ok_or(Unfit::NoConvergence)?;
-        Ok(Self { members, amounts: Amounts::fit(sample, self.is_subscription()) })
+        Ok(Self { members, amounts: Amounts::fit(sample) })
     }
 
     pub fn is_subscription(&self) -> bool {
@@ -88,7 +90,11 @@ impl Blend {
         Position {
             blend: self,
             sample,
-            amounts: sample.rows.iter().map(|row| self.amounts.next(row)).collect(),
+            amounts: sample
+                .rows
+                .iter()
+                .map(|row| self.amounts.next(&self.members[0].model, sample.book, row))
+                .collect(),
             members: self.members.iter().map(|own| (own.model.ready(sample), own.weight)).collect(),
         }
     }
@@ -133,7 +139,11 @@ fn try_out(candidates: &[(Model, f64)], amounts: &Amounts, sample: &Sample) -> (
             let later = &sample.book.orders(row.account, then.step + ahead)[row.orders.len()..];
             later.iter().map(|order| order.amount).sum::<f64>()
         };
-        let rows: Vec<[f64; 3]> = then.rows.iter().map(|row| [row.customers, amounts.next(row), paid(row)]).collect();
+        let rows: Vec<[f64; 3]> = then
+            .rows
+            .iter()
+            .map(|row| [row.customers, amounts.next(&candidates[0].0, sample.book, row), paid(row)])
+            .collect();
         let weights = Weights::new(steps, Window::undiscounted(ahead * steps.periods_each));
         let miss = |(model, _): &(Model, f64)| {
             let model = model.refit(&then, &merged)?;

@@ -14,8 +14,6 @@ pub struct Book {
     pub profiles: Vec<Vec<u8>>,
     /// How many levels each trait has.
     pub levels: Vec<usize>,
-    /// Whether anyone ordered twice in one step.
-    pub has_repeats: bool,
     orders: Vec<Order>,
 }
 
@@ -100,14 +98,7 @@ impl Book {
             sorted.extend_from_slice(account.of(&orders));
             account.orders = start..sorted.len() as u32;
         }
-        Self {
-            has_repeats: accounts.iter().any(|own| own.of(&sorted).windows(2).any(|pair| pair[0].step == pair[1].step)),
-            levels: traits.iter().map(|own| own.levels.len()).collect(),
-            orders: sorted,
-            steps,
-            accounts,
-            profiles,
-        }
+        Self { levels: traits.iter().map(|own| own.levels.len()).collect(), orders: sorted, steps, accounts, profiles }
     }
 
     /// A customer's orders up to the end of `step`.

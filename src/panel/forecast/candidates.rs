@@ -23,7 +23,7 @@ pub fn fit(sample: &Sample, season: Option<[f64; 12]>) -> Vec<(Model, f64)> {
     }
     let fit = |has_cohorts, traits: &[usize]| Renewals::fit(sample, &cycles, has_cohorts, traits).map(Model::Renewals);
     let Some(plain) = with_clear_traits(sample, 1, 1.0, &|traits| fit(false, traits)) else { return Vec::new() };
-    let by_cohort = fit(true, plain.traits());
+    let by_cohort = fit(true, plain.traits()).filter(|own| own.groups() != plain.groups());
     [plain].into_iter().chain(by_cohort).map(|model| (model, 1.0)).collect()
 }
 

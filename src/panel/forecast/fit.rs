@@ -283,6 +283,10 @@ impl Forecaster for Position<'_> {
         dot(&self.outlooks(window).iter().map(|own| own.purchases).collect::<Vec<_>>(), &self.amounts)
     }
 
+    fn has_set_days(&self) -> bool {
+        self.blend.is_subscription()
+    }
+
     fn scatter(&self) -> f64 {
         self.blend.amounts.scatter
     }

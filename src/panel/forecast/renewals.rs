@@ -4,13 +4,14 @@
 //! `φ = 1/(α + β)`, one who has renewed n times leaves at the next with chance `p/(1 + nφ)`. A group multiplies the
 //! odds of p. A payment that is overdue may yet come, as often as late ones have.
 
-use super::book::{Book, Sample};
-use super::cycles::{Cycle, Run};
+use super::book::{Book, Row, Sample};
+use super::cycles::{Cycle, Run, has_fixed_amounts};
 use super::terms::{Groups, Prior};
 use super::window::Weights;
 use crate::panel::spread::Spread;
 use crate::panel::timing::Outlook;
 use crate::stats::special::hypergeometric;
+use crate::stats::weighted_mean;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -21,8 +22,9 @@ pub struct Renewals {
     pub groups: Groups,
     /// For each cycle the log odds of p and `ln φ`, and then the groups' effects.
     at: Vec<f64>,
-    /// All repeat orders, over the renewals among them.
+    /// What all repeat orders came to, over the renewals among them.
     extras: f64,
+    has_fixed_amounts: bool,
     pub log_likelihood: f64,
 }
 
@@ -51,7 +53,7 @@ impl Renewals {
     /// `None` if the search does not settle.
     pub fn fit(sample: &Sample, cycles: &[Cycle], has_cohorts: bool, traits: &[usize]) -> Option<Self> {
         let (book, groups) = (sample.book, Groups::new(sample.book, sample.step, has_cohorts, traits));
-        let (mut kinds, mut renewals, mut orders) = (BTreeMap::<Kind, f64>::new(), 0.0, 0.0);
+        let (mut kinds, mut billed, mut paid) = (BTreeMap::<Kind, f64>::new(), 0.0, 0.0);
         for row in &sample.rows {
             let run = Run::new(cycles, row, book.steps.ends[sample.step]);
             let silence = match cycles[run.cycle].later(run.silence) {
@@ -61,16 +63,18 @@ impl Renewals {
             };
             let kind = Kind { group: groups.of(book, row.account), cycle: run.cycle, renewals: run.renewals, silence };
             *kinds.entry(kind).or_default() += row.customers;
-            renewals += row.customers * f64::from(run.renewals);
-            orders += row.customers * (row.orders.len() - 1) as f64;
+            billed += row.customers * cycles[run.cycle].bills(row.orders).iter().sum::<f64>();
+            paid += row.customers * row.orders[1..].iter().map(|order| order.amount).sum::<f64>();
         }
         let mut prior = Prior::flat(2 * cycles.len() + groups.effects(book));
         for parameter in 0..2 * cycles.len() {
             prior.near(parameter, -1.5, 3.0);
         }
         groups.assume(book, 2 * cycles.len(), &mut prior);
-        let (mut at, extras) = (prior.mean.clone(), orders / renewals);
-        let mut model = Self { cycles: cycles.into(), groups, at: Vec::new(), extras, log_likelihood: 0.0 };
+        let (mut at, extras) = (prior.mean.clone(), if billed > 0.0 { paid / billed } else { 1.0 });
+        let has_fixed_amounts = has_fixed_amounts(sample, cycles);
+        let mut model =
+            Self { cycles: cycles.into(), groups, at: Vec::new(), extras, has_fixed_amounts, log_likelihood: 0.0 };
         let mut information = DMatrix::zeros(at.len(), at.len());
         model.each_score(book, &kinds, at.as_slice(), &mut |customers, _, scores| {
             for &(row, a) in scores {
@@ -102,6 +106,20 @@ impl Renewals {
         move |renewals| p / (1.0 + f64::from(renewals) * phi)
     }
 
+    /// What a customer's next renewals should bring, with their share of extras; `None` before its first. A fixed price
+    /// is the middle of the last three, which one month's offer does not move. Otherwise it is the last year's mean.
+    pub fn amount(&self, book: &Book, row: &Row) -> Option<f64> {
+        let cycle = &self.cycles[Run::new(&self.cycles, row, row.last().tick.into()).cycle];
+        let bills = cycle.bills(row.orders);
+        let in_a_year = (book.steps.ticks_a_year() / cycle.length).round().max(1.0) as usize;
+        let bill = match bills[..] {
+            [.., a, b, c] if self.has_fixed_amounts && in_a_year > 2 => c.clamp(a.min(b), a.max(b)),
+            [.., latest] if self.has_fixed_amounts => latest,
+            _ => weighted_mean(bills.iter().rev().take(in_a_year).map(|&bill| (1.0, bill)))?,
+        };
+        Some(self.extras * bill)
+    }
+
     /// For each row.
     pub fn payments(&self, sample: &Sample, weights: &Weights) -> Vec<Payments> {
         let (book, force) = (sample.book, weights.window.force / sample.book.steps.ticks_each());
@@ -121,7 +139,7 @@ impl Renewals {
                 let leaving = self.leaving(book, group, cycle);
                 let pays = 1.0 - leaving(renewals) / (leaving(renewals) + (1.0 - leaving(renewals)) * later);
                 let due = (length - f64::from(silence)).max(1.0);
-                let count = ((reach + 0.5 - due) / length + 1.0).max(0.0) as u32;
+                let count = ((reach + 0.01 - due) / length + 1.0).max(0.0) as u32;
                 let [mean, square, most] = *runs.entry((group, cycle, renewals, count)).or_insert_with(|| {
                     let discount = (-force * length).exp();
                     let staying = |ahead: u32| 1.0 - leaving(renewals + ahead);
@@ -133,7 +151,7 @@ impl Renewals {
                         hypergeometric((1.0 - p) / phi + f64::from(renewals + MOST_PAYMENTS + 1), p / phi, discount);
                     run_of_payments(MOST_PAYMENTS, discount, staying, rest)
                 });
-                let worth = self.extras * (-force * due).exp();
+                let worth = (-force * due).exp();
                 let active = if f64::from(silence) < length { 1.0 } else { pays };
                 Payments {
                     outlook: Outlook { active, purchases: pays * worth * mean },

@@ -27,7 +27,7 @@ pub struct Backtest {
     pub within_range: f64,
     /// From the tenth of customers with the highest forecast to that with the lowest.
     pub tenths: Vec<Tenth>,
-    /// The spread of the months' log errors about the whole forecast's.
+    /// The spread of the months' relative errors, beyond the whole forecast's.
     pub monthly_error: Option<f64>,
     pub situation: Situation,
 }
@@ -116,12 +116,17 @@ impl Backtest {
         for purchase in purchases.filter(|own| matches!(places.get(own.household as usize), Some(Some(_)))) {
             actuals[blocks.partition_point(|&(end, _)| end < purchase.tick)] += purchase.spend;
         }
-        let level = (self.predicted / self.actual).ln();
-        let errors = blocks.windows(2).zip(&actuals[1..]).map(|(ends, actual)| ((ends[1].1 - ends[0].1) / actual).ln());
-        let squares: Vec<f64> = errors.filter(|own| own.is_finite()).map(|own| (own - level).powi(2)).collect();
-        if squares.len() > 1 {
-            self.monthly_error = Some((squares.iter().sum::<f64>() / (squares.len() - 1) as f64).sqrt());
+        // Each month counts by its size, or one with next to nothing in it would decide the rest.
+        let (level, mut squares, mut sizes) = (self.actual / self.predicted, 0.0, 0.0);
+        for (ends, actual) in blocks.windows(2).zip(&actuals[1..]) {
+            let predicted = level * (ends[1].1 - ends[0].1);
+            let size = predicted.midpoint(*actual);
+            if size > 0.0 {
+                squares += (predicted - actual).powi(2) / size;
+                sizes += size;
+            }
         }
+        self.monthly_error = (blocks.len() > 2 && sizes > 0.0).then(|| (squares / sizes).sqrt());
     }
 }
 

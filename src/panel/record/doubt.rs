@@ -72,7 +72,7 @@ impl Situation {
     }
 
     /// The same for another horizon.
-    pub(super) fn over(self, years_ahead: f64) -> Self {
+    fn over(self, years_ahead: f64) -> Self {
         let shorter = if years_ahead > 0.0 { (self.years_ahead / years_ahead).powf(0.25) } else { 1.0 };
         Self { years_ahead, randomness: self.randomness * shorter, ..self }
     }

@@ -60,23 +60,21 @@ impl PanelAnalysis {
             else {
                 continue;
             };
-            let (mut months, mut backtests) = (Vec::new(), Vec::new());
+            let now = Situation::new(&fitted, &timeline, 0, valuation.fit.customers(assumptions), assumptions.window());
+            let (mut months, mut year, mut backtests) = (Vec::new(), now, Vec::new());
             for outcome in outcomes {
                 match outcome {
-                    Outcome::Months(own) => months = own,
+                    Outcome::Months(own, situation) => (months, year) = (own, situation),
                     Outcome::Backtest(own) => backtests.extend(own),
                 }
             }
             let (last, money) = (valuation.last_step(), valuation.unit(valuation.last_step()).money);
-            let customers = valuation.fit.customers(assumptions);
-            let now = Situation::new(&fitted, &timeline, 0, customers, assumptions.window());
             let doubt = Doubt::new(&backtests, now);
             let demand = brand.discounted_spend / if money > 0.0 { money } else { 1.0 };
             brand.equity_interval = Some(doubt.factors(now).map(|factor| valuation.equity(last, demand * factor)));
-            brand.next_year.interval =
-                Some(doubt.factors(now.over(1.0)).map(|factor| factor * brand.next_year.revenue));
+            brand.next_year.interval = Some(doubt.factors(year).map(|factor| factor * brand.next_year.revenue));
             for month in &mut months {
-                month.value(money, assumptions.price_trend, |years| doubt.factors_of_a_month(now, years));
+                month.value(money, assumptions.price_trend, |years| doubt.factors_of_a_month(year, years));
             }
             let error = |forecast: fn(&Backtest) -> f64| {
                 weighted_mean(backtests.iter().map(|own| (1.0, (forecast(own) / own.actual - 1.0).abs())))

@@ -2,7 +2,7 @@
 
 use crate::input::panel::{Brand, Calendar, Purchase, month_of};
 use crate::panel::fit::Forecaster;
-use crate::panel::forecast::steps::{periods_in_a_step, periods_in_a_year};
+use crate::panel::forecast::steps::{DAYS_A_YEAR, periods_in_a_step, periods_in_a_year};
 use crate::panel::timing::Window;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -82,7 +82,7 @@ impl Timeline {
     ) -> Vec<Month> {
         let buckets = Buckets { timeline: self, calendar, block: self.block(calendar) };
         let (first, last) = (buckets.of(0), buckets.of(self.end(calendar, 0)));
-        let ahead = (YEARS_AHEAD as f64 * self.periods_per_year / buckets.periods()).round().max(1.0) as i32;
+        let ahead = (YEARS_AHEAD as f64 * self.periods_per_year / buckets.even_length()).round().max(1.0) as i32;
         let mut months: Vec<Month> = (first..=last + ahead)
             .map(|bucket| {
                 let past = (bucket <= last).then_some(0.0);
@@ -103,7 +103,9 @@ impl Timeline {
         }
         let (mut from, mut so_far) = (0.0, 0.0);
         for (bucket, month) in (last..).zip(&mut months[(last - first) as usize..]) {
-            let to = buckets.end(bucket);
+            // Bills come at even intervals, so in months of uneven length some would have two and some none.
+            let even = buckets.end(last) + f64::from(bucket - last) * buckets.even_length();
+            let to = if forecaster.has_set_days() { even } else { buckets.end(bucket) };
             if to > from {
                 let total = self.demand_within(to, forecaster);
                 month.forecast = Some((total - so_far).max(0.0));
@@ -116,6 +118,9 @@ impl Timeline {
 
     /// A model may count whole steps only.
     fn demand_within(&self, periods: f64, forecaster: &dyn Forecaster) -> f64 {
+        if forecaster.has_set_days() {
+            return forecaster.demand(Window { force: 0.0, periods: Some(periods) });
+        }
         let steps = periods / self.periods_each as f64;
         let within = |steps: f64| forecaster.demand(Window::undiscounted(steps as usize * self.periods_each));
         let whole = within(steps.floor());
@@ -141,8 +146,9 @@ struct Buckets<'a> {
 }
 
 impl Buckets<'_> {
-    fn periods(&self) -> f64 {
-        self.block.map_or(self.timeline.periods_per_year / 12.0, |block| block as f64)
+    /// In periods.
+    fn even_length(&self) -> f64 {
+        self.block.map_or(DAYS_A_YEAR / 12.0 / self.calendar.days_per_period(), |block| block as f64)
     }
 
     fn of(&self, tick: u32) -> i32 {

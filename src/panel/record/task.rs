@@ -44,7 +44,8 @@ pub struct Trial {
 
 #[derive(Serialize, Deserialize)]
 pub enum Outcome {
-    Months(Vec<Month>),
+    /// With what the next year's error depends on.
+    Months(Vec<Month>, Situation),
     /// `None` where too little was known then, or nothing came in.
     Backtest(Option<Backtest>),
 }
@@ -106,6 +107,13 @@ impl Trial {
         self.log.purchases().into_iter().flatten().filter(move |purchase| purchase.tick <= end)
     }
 
+    fn months(&self, forecaster: &dyn Forecaster) -> Outcome {
+        let year = Window::new(0.0, Some(1.0), self.timeline.periods_per_year);
+        let customers = Customers::new(forecaster, year, self.timeline.periods_per_year);
+        let months = self.timeline.months(&self.calendar, &mut self.purchases(), forecaster);
+        Outcome::Months(months, Situation::new(&self.fitted, &self.timeline, 0, &customers, year))
+    }
+
     fn backtest(&self, cut: Cut, forecaster: &dyn Forecaster, fitted: &Fitted) -> Option<Backtest> {
         let end = |back: usize| self.timeline.end(&self.calendar, back);
         let (window, year) = (Window::undiscounted(cut.ahead), self.timeline.year());
@@ -150,11 +158,7 @@ impl Task for Trial {
                 Some(cut) => {
                     Outcome::Backtest(self.as_of(cut.back, |own, fitted| self.backtest(cut, own, fitted)).flatten())
                 }
-                None => {
-                    let months =
-                        self.as_of(0, |own, _| self.timeline.months(&self.calendar, &mut self.purchases(), own));
-                    Outcome::Months(months.unwrap_or_default())
-                }
+                None => self.as_of(0, |own, _| self.months(own)).unwrap_or(Outcome::Backtest(None)),
             };
             deliver(step, outcome);
         }

@@ -8,6 +8,7 @@ use crate::report::{count, percent, placeholder_note};
 /// Beyond this error in the total, no model's equity is to be trusted far.
 const POOR: f64 = 0.2;
 const FEW_HOUSEHOLDS: usize = 100;
+const UNTRIED_SHARE: f64 = 0.35;
 const LARGE_SHARE: f64 = 0.15;
 
 pub fn cautions(result: &PanelResult) -> Vec<String> {
@@ -36,6 +37,9 @@ pub fn of_the_fit(result: &PanelResult) -> Vec<String> {
     if has_seasons && assumptions.season.is_none() && result.periods + 1 < assumptions.year() {
         cautions.push("The file holds less than a year, so the forecast knows nothing of the months that it lacks. If sales are seasonal, give the season.".into());
     }
+    if assumptions.season.is_some() && !has_seasons {
+        cautions.push("The season that you gave is not used, because these customers renew at fixed intervals.".into());
+    }
     let person = Words::of(assumptions.customer_base).person;
     let loyal = each(&|brand, name| (!brand.shows_dropout).then_some(name));
     if !loyal.is_empty() {
@@ -46,6 +50,12 @@ pub fn of_the_fit(result: &PanelResult) -> Vec<String> {
     });
     if !small.is_empty() {
         cautions.push(format!("The figures rest on only {small}."));
+    }
+    let untried = each(&|brand, name| {
+        (brand.newest_share > UNTRIED_SHARE).then(|| format!("{} of the equity of {name}", percent(brand.newest_share)))
+    });
+    if !untried.is_empty() && 2 * result.periods >= assumptions.year() {
+        cautions.push(format!("Those first seen in the last month hold {untried}. They are taken to be like earlier {person}s, which a sale or a campaign can make untrue."));
     }
     let held = each(&|brand, name| {
         let share = brand.largest_household_share;

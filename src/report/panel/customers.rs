@@ -58,7 +58,7 @@ pub fn section(context: PanelContext, shown: &Households) -> Section {
     ];
     exhibits.extend(shown.story.as_ref().map(|story| one_household(context, story)));
     let basis = format!(
-        "Each {person} has a chance of being active, expected {order}s and revenue for the next year, and a value: its future margin, discounted. Its real value lies between low and high at least 9 times in 10."
+        "Each {person} has a chance of being active, expected {order}s and revenue for the next year, and a value: its future margin, discounted. Its real value should lie between low and high 9 times in 10."
     );
     Section { lead, basis, figures, cautions: super::cautions(context.result), exhibits, ..Section::default() }
 }

@@ -43,7 +43,7 @@ pub fn section(context: PanelContext, has_quantity: bool) -> Section {
         context.periods(context.result.periods),
         context.unit
     );
-    let text = "A purchase is all that a customer bought of a brand in one period. Prices are for one unit of quantity, and are means over the periods with sales. Without a regular price in the data, it is the 90th percentile of the last 13 periods' prices. Feature and display are the flagged share of quantity.";
+    let text = "A purchase is all that a customer bought in one period, of one brand if there are several. Prices are for one unit of quantity, and are means over the periods with sales. Without a regular price in the data, it is the 90th percentile of the last 13 periods' prices. Feature and display are the flagged share of quantity.";
     let method = Method::new(text, format!("{PAPER}, Table 1")).formula(format!(
         r"\frac{{\text{{paid}}}}{{\text{{regular}}}} = \frac{{{}}}{{{}}}",
         tex(first.price_paid),

@@ -203,7 +203,7 @@ fn cohorts(context: PanelContext) -> Exhibit {
         }
     };
     let text = format!(
-        "The total rises even where nothing changes, because a file keeps meeting light buyers for the first time. {rule}: each by over 3%, across the whole 95% interval. Unless the paper's settings are on, a date is compared only with the same season of an earlier year."
+        "The total rises even where nothing changes, because a file keeps meeting light buyers for the first time. {rule}: each by over 3%, across the whole 95% interval. Unless the paper's settings are on, a date is compared only with the same season a year before."
     );
     let since = brand.trend.as_ref().map_or(0, |trend| trend.since);
     let (first, last) = (brand.evolution[since].restated_equity, brand.customer_equity);

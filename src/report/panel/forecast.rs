@@ -13,12 +13,8 @@ pub fn section(context: PanelContext) -> Section {
     let PanelContext { brand, writer, .. } = context;
     let Words { person, order, an_order, .. } = context.words();
     let next = &brand.next_year;
-    let whose = if context.own() == brand.name { format!("{}'s", brand.name) } else { "Today's".into() };
-    let lead = format!(
-        "{whose} {} {person}s should pay {} in the next year.",
-        count(brand.households as f64),
-        writer.money(next.revenue)
-    );
+    let whose = if context.own() == brand.name { format!("{}'s", brand.name) } else { "The".into() };
+    let lead = format!("{whose} {person}s so far should pay {} in the next year.", writer.money(next.revenue));
     let detail = next.interval.map_or(context.own(), |ends| range(Format::Money, ends, writer.currency));
     let mut figures = vec![Figure::new("Revenue next year", writer.money(next.revenue), detail)];
     figures.extend(context.record());
@@ -157,7 +153,16 @@ fn backtests(context: PanelContext, record: &Record) -> Exhibit {
         } else {
             ""
         };
-    let rows = all.iter().map(|own| format!("{}, next {}", own.as_of, context.span(own.periods))).collect();
+    let rows = all
+        .iter()
+        .map(|own| {
+            format!(
+                "{}, next {}",
+                if context.result.assumptions.is_dated { own.as_of.clone() } else { context.when(&own.as_of) },
+                context.span(own.periods)
+            )
+        })
+        .collect();
     let series = three_bars(
         context,
         all.iter().map(|own| Tenth { predicted: own.predicted, actual: own.actual, naive: own.naive }).collect(),

@@ -7,7 +7,10 @@ use crate::report::*;
 use crate::stats::weighted_mean;
 
 pub fn exhibits(context: PanelContext, settings: &PromotionSettings) -> Vec<Exhibit> {
-    let Some(model) = &context.result.household_model else { return Vec::new() };
+    // It is about choosing among brands.
+    let Some(model) = context.result.household_model.as_ref().filter(|_| context.own() == context.brand.name) else {
+        return Vec::new();
+    };
     let text = "Three models describe a household's period: a logit for whether it buys, given its consumption and the category's value then; a logit for which brand; and a Poisson without zeros for how many units. Loyalty is a brand's share of the household's other purchases. The paper's settings count the purchase itself too, and leave out the usual category value.";
     let method = Method::new(text, format!("{PAPER}, Appendix, and Tables 5 and 6")).formula(r"E(q) = \Pr(\text{buy}) \times \Pr(\text{brand}) \times \frac{\lambda}{1 - e^{-\lambda}}, \quad \lambda = e^{\pi^\top x}");
     if let Some(obstacle) = &model.obstacle {

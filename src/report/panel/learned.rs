@@ -9,12 +9,18 @@ use crate::report::*;
 const SOURCE: &str = "Beyond the papers";
 /// Multiples nearer to 1 than this are not worth a word.
 const NOTABLE: f64 = 1.1;
+/// Less than these could as well be noise.
+const CLEAR_SEASON: f64 = 0.15;
+const CLEAR_RHYTHM: f64 = 2.0;
+const FEWEST_IN_A_COHORT: usize = 50;
 
 pub fn exhibits(context: PanelContext) -> Vec<Exhibit> {
     let Some(blend) = &context.brand.blend else { return Vec::new() };
     let mut exhibits: Vec<Exhibit> =
         blend.traits.iter().enumerate().map(|(place, own)| of_trait(context, place, own)).collect();
-    exhibits.extend(blend.season.map(|months| season(context, months)));
+    let is_given = context.result.assumptions.season.is_some();
+    let shows = |months: &[f64; 12]| is_given || months.iter().any(|&month| (month - 1.0).abs() > CLEAR_SEASON);
+    exhibits.extend(blend.season.filter(shows).map(|months| season(context, months)));
     exhibits.extend(rhythm(context, blend));
     exhibits.extend(cohorts(context, &blend.cohorts));
     exhibits.push(models(context, blend));
@@ -71,7 +77,7 @@ fn season(context: PanelContext, months: [f64; 12]) -> Exhibit {
 
 /// Only where the chance of an order clearly peaks some time after the last.
 fn rhythm(context: PanelContext, blend: &Explanation) -> Option<Exhibit> {
-    let [gap, peak] = *largest(&blend.rhythm, |[_, rate]| *rate).filter(|[_, rate]| *rate > 1.5)?;
+    let [gap, peak] = *largest(&blend.rhythm, |[_, rate]| *rate).filter(|[_, rate]| *rate > CLEAR_RHYTHM)?;
     let order = context.words().order;
     let finding = format!(
         "The next {order} is likeliest {} after the last: {} at a usual time.",
@@ -164,6 +170,9 @@ fn of_trait(context: PanelContext, place: usize, own: &Effects) -> Exhibit {
 /// The first may hold customers from before the file began, and the last has had no time to show itself.
 fn cohorts(context: PanelContext, cohorts: &[Effect]) -> Option<Exhibit> {
     let [_, early, .., late, _] = cohorts else { return None };
+    if early.customers.min(late.customers) < FEWEST_IN_A_COHORT {
+        return None;
+    }
     let finding = if is_notable(late.first_year / early.first_year) {
         contrast(context, late, early, [late, early].map(|own| format!("won from {}", context.when(&own.name))))
     } else {
@@ -189,8 +198,8 @@ fn models(context: PanelContext, blend: &Explanation) -> Exhibit {
         .numbers("Weight", Format::Percent(0), all.iter().map(|own| own.weight))
         .numbers("Error in its trials", Format::Percent(1), all.iter().map(|own| own.error));
     let every = |&days: &f64| match days.round() as u32 {
-        27..=29 => "every four weeks".into(),
-        30..=31 => "monthly".into(),
+        28 => "every four weeks".into(),
+        29..=31 => "monthly".into(),
         89..=93 => "quarterly".into(),
         360..=370 => "yearly".into(),
         days => format!("every {days} days"),

@@ -88,11 +88,8 @@ fn up_or_down(change: f64) -> String {
 }
 
 fn of_revenue(context: PanelContext, growth: Growth) -> String {
-    let Growth { periods, years, change, interval } = growth;
-    let span = context.span(periods);
-    let before = if years == 1 { "a year".into() } else { format!("{years} years") };
-    let change = with_range(Format::PercentChange(0), change, Some(interval));
-    format!(" Revenue in the last {span} was {change} on {before} before.")
+    let change = with_range(Format::PercentChange(0), growth.change, Some(growth.interval));
+    format!(" Revenue in the last {} was {change} on a year before.", context.span(growth.periods))
 }
 
 pub fn of_share(context: PanelContext) -> String {
@@ -126,19 +123,21 @@ pub fn of_cohorts(context: PanelContext) -> String {
     let known_change = known.change(trend.known_interval.filter(|_| has_intervals), writer);
     let (view, person) = (if context.is_restated() { "Restated" } else { "As known then" }, context.words().person);
     let (start, since) = (context.when(&brand.evolution[0].period), context.when(total.since));
-    let span = if start == since { String::new() } else { format!(" since {since}") };
+    let opening = format!("{view}, since {since}");
     if !trend.has_newcomers() {
-        return format!("No {person} is new since {start}. {view}, their equity changed by {total_change}{span}.");
+        return format!("No {person} is new since {start}. {opening}, their equity has changed by {total_change}.");
     }
     let reason = match context.result.assumptions.customer_base {
-        CustomerBase::Firm => trend.revenue.map_or(String::new(), |own| of_revenue(context, own)),
+        CustomerBase::Firm => {
+            trend.revenue.map_or(" Some of that may be the season.".into(), |own| of_revenue(context, own))
+        }
         CustomerBase::Sample => {
             " A panel keeps meeting light buyers for the first time, so only a rise in the first counts as growth."
                 .into()
         }
     };
     format!(
-        "{view}, the {person}s known in {start} changed in value by {known_change}{span}, and all {person}s by {total_change}.{reason}"
+        "{opening}, the {person}s known at the start have changed in value by {known_change}, and all {person}s by {total_change}.{reason}"
     )
 }
 

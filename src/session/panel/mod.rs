@@ -80,7 +80,12 @@ impl Study for PanelAnalysis {
             Err(refusal) => return Ok(Sections { obstacle: Some(refusal), ..shown }),
         };
         shown.facts.focus = view.project.brands.ids().get(result.brands[place].name.as_str()).copied();
-        shown.facts.order_value_trend = result.brands[place].blend.as_ref().and_then(|own| own.order_value_trend);
+        if let Some(blend) = &result.brands[place].blend {
+            shown.facts.order_value_trend = blend.order_value_trend;
+            if result.assumptions.is_dated && blend.renewal_days.is_empty() {
+                shown.facts.season = Some(blend.season.unwrap_or([1.0; 12]).map(|month| (100.0 * month).round()));
+            }
+        }
         for &topic in topics {
             let answers =
                 Answers::ask(self, queries(topic, &resolved.promotion), &resolved.settings, &mut result, jobs);
@@ -192,7 +197,6 @@ fn facts(panel: &Panel, view: View, result: &PanelResult) -> Facts {
         in_force: in_force.into(),
         unit: panel.calendar.unit_name().into(),
         is_firm: assumptions.customer_base == CustomerBase::Firm,
-        is_dated: assumptions.is_dated,
         marketing: panel.marketing_names(),
         ..Facts::default()
     }

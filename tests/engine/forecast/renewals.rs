@@ -2,6 +2,7 @@
 
 use super::firm::*;
 use crate::support::*;
+use chrono::Datelike;
 use customer_equity::internal::stats::random::Dice;
 
 #[test]
@@ -111,4 +112,29 @@ fn bills_on_the_first_of_the_month_give_what_month_numbers_give() {
     assert_close(dated.customer_equity, 9.0 * bills.iter().filter(|own| own.1 >= 24).count() as f64, 0.04);
     assert_close(dated.customer_equity, numbered.customer_equity, 1e-3);
     assert_near(dated.active_households, bills.iter().filter(|own| own.1 == 23).count() as f64, 1e-6);
+}
+
+#[test]
+fn extras_offers_and_one_billing_day_do_not_upset_a_subscription() {
+    let plain = subscribers(&[(30.44, 20.0)], [1.0; 2]);
+    let mut dice = Dice::new(8);
+    let mut with_extras = plain.clone();
+    for order in plain.iter().filter(|own| own.day % 4 == 0) {
+        with_extras.push(Order { day: order.day + 8 + dice.below(15) as i32, amount: 6.0, ..*order });
+    }
+    let mut with_offer = plain.clone();
+    with_offer.iter_mut().filter(|own| (1_070..1_100).contains(&own.day)).for_each(|own| own.amount = 10.0);
+    let mut seen = std::collections::BTreeSet::new();
+    let mut on_the_first = plain.clone();
+    for order in on_the_first.iter_mut().filter(|own| !seen.insert(own.customer)) {
+        order.day -= date(order.day).day0() as i32;
+    }
+    on_the_first.sort_by_key(|own| (own.customer, own.day));
+    on_the_first.dedup_by_key(|own| (own.customer, own.day));
+    for mut orders in [with_extras, with_offer, on_the_first] {
+        orders.sort_by_key(|own| own.day);
+        let brand = forecast(&csv(&orders, 1_100), 104.0, json!({}));
+        assert_close(brand.customer_equity, paid(&orders, 1_100, 728), 0.08);
+        assert_eq!(brand.blend.unwrap().renewal_days.len(), 1);
+    }
 }

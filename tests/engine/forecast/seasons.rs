@@ -9,7 +9,12 @@ use customer_equity::read_season;
 #[test]
 fn a_log_is_valued_alike_before_and_after_its_peak() {
     let orders = Firm { season: CHRISTMAS, ..SHOP }.orders(1_820);
-    for days in [364, 640, 728, 1_000] {
+    // One year tells the season, but not yet how slowly the last customers leave.
+    let first_year =
+        |model: Value| forecast(&csv(&orders, 364), 104.0, json!({ "timingModel": model })).customer_equity;
+    let [ours, paper] = [json!(null), json!("BG/BB")].map(|model| first_year(model) / paid(&orders, 364, 728) - 1.0);
+    assert!(ours.abs() < paper / 3.0, "{ours} {paper}");
+    for days in [640, 728, 1_000] {
         assert_close(forecast(&csv(&orders, days), 104.0, json!({})).customer_equity, paid(&orders, days, 728), 0.15);
     }
 }
@@ -73,5 +78,12 @@ fn a_peak_is_no_trend() {
 fn a_firms_new_customers_are_growth_and_its_losses_decline() {
     let firm = Firm { won: 1.5, season: CHRISTMAS, ..SHOP };
     assert_eq!(direction(firm, 900), Some(Direction::Rising));
+    // Far above its start, but a year past its best.
+    let mut orders = Firm { leaving: 1.5, ..SHOP }.orders(1_200);
+    orders.retain(|own| {
+        own.customer < 3_200 && (own.customer > 1_600 || own.customer % 8 == 0) || own.customer % 50 == 0
+    });
+    let trend = panel(csv(&orders, 1_200), json!({ "intervals": true })).brands.remove(0).trend.unwrap();
+    assert!(trend.total_change < 0.0 && trend.direction != Some(Direction::Rising));
     assert_eq!(direction(Firm { old: 1_500, won: 0.1, ..firm }, 728), Some(Direction::Falling));
 }

@@ -104,21 +104,22 @@ fn price_trend() -> AnyView {
 
 fn has_season(app: App) -> bool {
     app.assumptions(|own| own.timing_in_force().is_none())
-        && (app.facts(|facts| facts.is_dated) || app.assumptions(|own| own.season.is_some()))
+        && (app.facts(|facts| facts.season.is_some()) || app.assumptions(|own| own.season.is_some()))
 }
 
 fn season() -> AnyView {
     const USUAL: f64 = 100.0;
     let app = app();
     let given = move || app.assumptions(|own| own.season);
+    let learned = move || app.facts(|facts| facts.season).unwrap_or([USUAL; 12]);
     let month = |month: usize| {
         let set = move |index: Option<f64>| {
-            let mut season = given().unwrap_or([USUAL; 12]);
+            let mut season = given().unwrap_or_else(learned);
             season[month] = index.unwrap_or(USUAL);
             app.edit(Command::Choose(Choice::Season(Some(season))));
         };
         let field = Number::new(&MONTHS[month][..3], Format::Number, 0.0..=1200.0).on_change_only();
-        field.view(move || given().map(|season| season[month]), set)
+        field.or(move || learned()[month]).view(move || given().map(|season| season[month]), set)
     };
     let take = move |file| app.upload(file, |file| app.edit(Command::MonthlySales(file)));
     let clear =
@@ -127,7 +128,7 @@ fn season() -> AnyView {
         "stack",
         [
             hint(
-                "It is learned from the orders unless you give one: type each month's sales, with 100 for a usual month, or take them from a file.",
+                "Each month's sales, with 100 for a usual month. They are learned from the orders, unless you type over them or use a file.",
             ),
             group("months", std::array::from_fn::<_, 12, _>(month)),
             file_button("button", "Use a file of monthly sales", take),

@@ -7,6 +7,7 @@ use super::section;
 use crate::app::{App, app};
 use crate::browser;
 use customer_equity::internal::export::{Document, Picture};
+use customer_equity::internal::input::panel::WHOLE_BUSINESS;
 use customer_equity::internal::input::words::stem;
 use customer_equity::internal::lab::Event;
 use customer_equity::internal::project::{BrandId, Command};
@@ -81,7 +82,10 @@ fn style() -> AnyView {
     let app = app();
     let brands = move || {
         app.facts(|facts| {
-            facts.brands.iter().filter(|own| own.market_share.is_some()).map(|own| (own.id, own.name.clone())).collect()
+            let name = |name: &str| {
+                if name == WHOLE_BUSINESS && facts.brands.len() == 1 { "The business" } else { name }.to_string()
+            };
+            facts.brands.iter().filter(|own| own.market_share.is_some()).map(|own| (own.id, name(&own.name))).collect()
         })
     };
     let picker = move |(id, name): (BrandId, String)| {

@@ -99,7 +99,7 @@ impl<'a> Standings<'a> {
         // The rhythm may itself say that a long silence is seldom broken. Such a customer counts as active only as far
         // as it would order, in two years, what it would had it just ordered.
         let season = habits.seasons_ahead(book, step, 2 * book.steps.year());
-        let ratios = sweeps(rates, &season, &tables.rhythm, &vec![[1.0; FADES]; season.len()], book);
+        let ratios = sweeps(rates, &season, &tables.rhythm, &vec![[1.0; FADES]; season.len()], habits.clumping);
         for (standing, logs) in standings.iter_mut().zip(log_rates) {
             standing.rates = [rates.place(logs[0]), rates.place(logs[1])];
             let orders = |gap: usize| at_rates(&ratios, standing.rates, gap).as_array()[0];
@@ -121,7 +121,7 @@ impl<'a> Standings<'a> {
             let total = life(&own);
             worths.iter_mut().zip(own).for_each(|(worth, own)| worth[lane] = own / total);
         }
-        let ratios = sweeps(self.rates, &season, &self.rhythm, &worths, self.book);
+        let ratios = sweeps(self.rates, &season, &self.rhythm, &worths, self.habits.clumping);
         let outlook = |own: &Standing| {
             let ratio = between(at_rates(&ratios, own.rates, own.gap).as_array(), own.fade);
             Outlook { active: own.active, purchases: own.rate * ratio * between(&lives, own.life) }
@@ -137,8 +137,8 @@ impl Habits {
     }
 }
 
-fn sweeps(rates: Grid, season: &[f64], rhythm: &[f64], worths: &[[f64; FADES]], book: &Book) -> Vec<Vec<f64x4>> {
-    rates.values().map(|rate| sweep(rate, season, rhythm, worths, book.has_repeats)).collect()
+fn sweeps(rates: Grid, season: &[f64], rhythm: &[f64], worths: &[[f64; FADES]], clumping: f64) -> Vec<Vec<f64x4>> {
+    rates.values().map(|rate| sweep(rate, season, rhythm, worths, clumping)).collect()
 }
 
 /// The mean of the sweeps at two rates.
@@ -153,7 +153,7 @@ fn at_rates(sweeps: &[Vec<f64x4>], rates: [Place; 2], gap: usize) -> f64x4 {
 }
 
 /// By the gap at the first step: the worth of the orders to come, for a unit of `rate`.
-fn sweep(rate: f64, season: &[f64], rhythm: &[f64], worths: &[[f64; FADES]], has_repeats: bool) -> Vec<f64x4> {
+fn sweep(rate: f64, season: &[f64], rhythm: &[f64], worths: &[[f64; FADES]], clumping: f64) -> Vec<f64x4> {
     let longest = rhythm.len() - 1;
     let mut values = vec![f64x4::ZERO; longest + 2];
     for (&e, &worth) in season.iter().zip(worths).rev() {
@@ -161,9 +161,10 @@ fn sweep(rate: f64, season: &[f64], rhythm: &[f64], worths: &[[f64; FADES]], has
         values[longest + 1] = values[longest];
         for gap in 1..=longest {
             let x = rate * e * rhythm[gap];
-            // The chance of no order: e⁻ˣ to third order, unless a step holds one at most.
-            let none =
-                if has_repeats { 1.0 / (1.0 + x * (1.0 + x * (0.5 + x * (1.0 / 6.0)))) } else { (1.0 - x).max(0.0) };
+            // Poisson's further orders in a step that has any, x/(1 − e⁻ˣ) − 1, with eˣ to third order.
+            let extra = x - 1.0 + 1.0 / (1.0 + x * (0.5 + x * (1.0 / 6.0)));
+            let any = x / (1.0 + clumping * extra);
+            let none = if any < 1.0 { 1.0 - any } else { 0.0 };
             values[gap] = worth * rhythm[gap] + fresh + (values[gap + 1] - fresh) * none;
         }
     }

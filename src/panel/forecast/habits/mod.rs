@@ -12,14 +12,17 @@ mod tables;
 pub use ahead::Standings;
 pub use layout::{Layout, Parts, Seasons};
 
-use super::book::{Book, Sample};
+use super::book::{Book, Sample, visits};
 use likelihood::Likelihood;
 use serde::{Deserialize, Serialize};
+use tables::Tables;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Habits {
     pub layout: Layout,
     pub at: Vec<f64>,
+    /// How often two orders fall in one step, as a share of how often Poisson's would. Regular payers' seldom do.
+    pub clumping: f64,
     pub log_likelihood: f64,
 }
 
@@ -41,7 +44,8 @@ impl Habits {
             let (prior, information) = (layout.prior(sample, at.as_slice()), likelihood.information(at.as_slice()));
             log_likelihood = prior.climb(&mut at, information, tolerance, &|at| likelihood.at(at))?;
         }
-        Some(Self { log_likelihood, at: at.as_slice().into(), layout })
+        let clumping = clumping(sample, &layout, at.as_slice());
+        Some(Self { log_likelihood, clumping, at: at.as_slice().into(), layout })
     }
 
     /// The log-likelihood of Pareto/NBD's r, α, s and β, with every extra off.
@@ -78,4 +82,24 @@ impl Habits {
         let s = self.parameters()[2];
         (1.0 + self.rates(book, group)[1] * steps / s).powf(-s)
     }
+}
+
+fn clumping(sample: &Sample, layout: &Layout, at: &[f64]) -> f64 {
+    let tables = Tables::new(sample.book, layout, at, sample.step);
+    let (mut pairs, mut expected) = (0.0, f64::MIN_POSITIVE);
+    for row in &sample.rows {
+        let (mean, dispersion) =
+            (tables.groups[layout.groups.of(sample.book, row.account)].rate, tables.rate_dispersion);
+        let (repeats, exposure) = tables.past(row.orders);
+        let rate = mean * (1.0 + repeats as f64 * dispersion) / (1.0 + mean * dispersion * exposure);
+        let mut before = row.account.first;
+        for visit in visits(row.orders).skip(1) {
+            let (step, orders) = (visit[0].step, visit.len() as f64);
+            let rhythm = tables.rhythm[usize::from(step - before).min(layout.longest_gap())];
+            pairs += row.customers * orders * (orders - 1.0);
+            expected += row.customers * orders * rate * tables.season[usize::from(step)] * rhythm;
+            before = step;
+        }
+    }
+    (pairs / expected).min(1.0)
 }
