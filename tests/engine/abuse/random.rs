@@ -80,6 +80,48 @@ fn random_panels() {
     });
 }
 
+/// Small and odd logs under the default forecast: shoppers or subscribers, in any periods, with amounts that may be 0.
+#[test]
+fn random_firms() {
+    each_case(100, |seed, dice| {
+        let (days, cycle) = (one_of(dice, &[25, 100, 400, 1_200]), one_of(dice, &[0.0, 0.0, 7.0, 30.44, 365.25]));
+        let (price, mut csv) =
+            (one_of(dice, &[0.0, 1e-3, 20.0, 20.0, 1e12]), String::from("customer,date,amount,channel\n"));
+        for customer in 0..one_of(dice, &[12, 60, 300]) {
+            let (mut day, wait) =
+                (dice.below(days) as f64 * one_of(dice, &[0.0, 1.0, 1.0]), 1.0 + 90.0 * dice.uniform());
+            while day < days as f64 && dice.uniform() < 0.95 {
+                let amount = price * one_of(dice, &[1.0, 1.0, 1.0, 1.0, 0.0, 3.0]);
+                csv += &format!("c{customer},{},{amount},{}\n", 45_000 + day as u32, ["Ads", "Mail"][customer % 2]);
+                day += if cycle > 0.0 { cycle } else { 1.0 + wait * dice.exponential() };
+            }
+        }
+        let season = one_of(dice, &[json!(null), json!(null), json!([0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 1])]);
+        let settings = json!({
+            "mapping": { "period": one_of(dice, &[None, None, Some("day"), Some("month"), Some("quarter")]), "keepGaps": dice.uniform() < 0.5,
+                "keepStrayDates": true, "keepDuplicates": true, "keepSharedIds": true, "keepWildAmounts": true },
+            "view": one_of(dice, &["restated", "asKnownThen"]), "discountRate": one_of(dice, &[0.0, 0.001, 0.1, 1.0]),
+            "horizonYears": one_of(dice, &[json!(0), json!(0.01), json!(3), json!(100), json!("forever")]),
+            "priceTrend": one_of(dice, &[0.0, 0.0, -0.5, 0.5]), "season": season, "warmUpPeriods": one_of(dice, &[None, Some(1), Some(3)]),
+            "customers": true, "backtests": true, "intervals": seed % 10 == 0,
+        });
+        let Some(result) = sound(try_panel(&csv, settings.clone())).map(|analysed| analysed.result) else { return };
+        let brand = &result.brands[0];
+        let [low, high] = brand.equity_interval.unwrap();
+        assert!(
+            0.0 <= low && low <= brand.customer_equity * (1.0 + 1e-9) && brand.customer_equity <= high * (1.0 + 1e-9)
+        );
+        for own in &brand.customers {
+            assert!(
+                (0.0..=1.0 + 1e-9).contains(&own.pact)
+                    && own.value_range[0] <= own.value
+                    && own.value <= own.value_range[1]
+            );
+        }
+        assert_showable(Kind::Panel, &csv, &settings, seed % 20 == 0);
+    });
+}
+
 /// Any column in any role, as the Data section allows.
 #[test]
 fn random_mappings() {
