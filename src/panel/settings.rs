@@ -159,7 +159,7 @@ impl PanelSettings {
     }
 
     /// The paper's model of when customers buy, if the default forecast is not in use.
-    pub(crate) fn paper_model(&self) -> Option<TimingModel> {
+    fn paper_model(&self) -> Option<TimingModel> {
         let is_named = self.spend_model.or(self.quantity_model).is_some() || self.paper_settings == Some(true);
         self.timing_model.or(is_named.then(TimingModel::default))
     }

@@ -1,12 +1,11 @@
 //! The models that suit a log, averaged by how they forecast its own past.
 
 use super::amounts::Amounts;
-use super::book::Sample;
+use super::book::{Row, Sample};
 use super::candidates::{self, MOST_FITTED};
 use super::member::{Model, Ready};
 use super::window::Weights;
 use crate::panel::timing::{FEWEST_REPEAT_BUYERS, Outlook, Unfit, Window};
-use crate::stats::shares;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,7 +67,9 @@ impl Blend {
         members.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let least = LEAST_WEIGHT * members.iter().map(|own| own.weight).sum::<f64>();
         members.retain(|own| own.weight >= least);
-        Self { members, amounts }.shared_out()
+        let kept: f64 = members.iter().map(|own| own.weight).sum();
+        members.iter_mut().for_each(|own| own.weight /= kept);
+        if kept.is_normal() { Ok(Self { members, amounts }) } else { Err(Unfit::NoConvergence) }
     }
 
     /// The same models at the same weights, on other data.
@@ -97,12 +98,6 @@ impl Blend {
                 .collect(),
             members: self.members.iter().map(|own| (own.model.ready(sample), own.weight)).collect(),
         }
-    }
-
-    fn shared_out(mut self) -> Result<Self, Unfit> {
-        let weights = shares(&self.members.iter().map(|own| own.weight).collect::<Vec<_>>());
-        self.members.iter_mut().zip(weights).for_each(|(own, weight)| own.weight = weight);
-        if self.members.is_empty() { Err(Unfit::NoConvergence) } else { Ok(self) }
     }
 }
 
@@ -135,7 +130,7 @@ fn try_out(candidates: &[(Model, f64)], amounts: &Amounts, sample: &Sample) -> (
         let (then, ahead) = (sample.until(sample.step - back), back.min(span));
         let relevance = ((seen - back) as f64 / seen as f64).powi(3);
         let merged = then.merged(by_profile);
-        let paid = |row: &super::book::Row| {
+        let paid = |row: &Row| {
             let later = &sample.book.orders(row.account, then.step + ahead)[row.orders.len()..];
             later.iter().map(|order| order.amount).sum::<f64>()
         };

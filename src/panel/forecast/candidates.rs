@@ -34,7 +34,10 @@ fn habits(sample: &Sample, season: Option<[f64; 12]>) -> Option<Vec<(Model, f64)
     let merged = sample.merged(false);
     let mut thinned = merged.thinned(MOST_FITTED);
     let bgbb = || Model::fit_bgbb(&merged, None);
-    let Some(mut full) = Habits::fit(&thinned, &parts, None) else { return Some(vec![(bgbb()?, 1.0)]) };
+    let Some(mut full) = Habits::fit(&thinned, &parts, None) else {
+        // BG/BB would ignore a season that was given.
+        return if season.is_some() { None } else { Some(vec![(bgbb()?, 1.0)]) };
+    };
 
     if !sample.book.levels.is_empty() {
         let all = sample.merged(true);

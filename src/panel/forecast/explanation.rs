@@ -3,7 +3,7 @@
 use super::blend::{Blend, Member};
 use super::book::{Book, Row, Sample};
 use super::cycles::Run;
-use super::habits::Habits;
+use super::habits::{Habits, Seasons};
 use super::member::Model;
 use super::season;
 use super::steps::DAYS_A_YEAR;
@@ -150,8 +150,8 @@ fn monthly_season(blend: &Blend, book: &Book) -> Option<[f64; 12]> {
     let (steps, mut months, mut is_seasonal) = (&book.steps, [0.0; 12], false);
     for member in &blend.members {
         let own = match habits(&member.model).map(|own| (own, own.layout.parts.seasons)) {
-            Some((_, super::habits::Seasons::Given(given))) => given,
-            Some((own, super::habits::Seasons::Learned)) => {
+            Some((_, Seasons::Given(given))) => given,
+            Some((own, Seasons::Learned)) => {
                 let (mut sums, mut shares) = ([0.0; 12], [0.0; 12]);
                 for step in steps.count()..steps.count() + steps.year() {
                     for (month, share) in season::overlaps(steps.times(step)) {

@@ -1,6 +1,6 @@
 //! One model of when customers order, among those that a blend averages.
 
-use super::book::{Sample, history};
+use super::book::{Row, Sample, history};
 use super::habits::{Habits, Seasons, Standings};
 use super::renewals::Renewals;
 use super::terms::Groups;
@@ -95,7 +95,7 @@ impl Ready<'_> {
             Self::BgBb(timing, histories) => {
                 let mut forecast = timing.forecast(sample.step as u32, weights.window);
                 // It counts the steps with an order, each of which may hold several.
-                let outlook = |(row, history): (&super::book::Row, &History)| {
+                let outlook = |(row, history): (&Row, &History)| {
                     let Outlook { active, purchases } = forecast.of(history);
                     Outlook { active, purchases: purchases * row.orders.len() as f64 / f64::from(history.repeats + 1) }
                 };

@@ -37,7 +37,8 @@ fn a_season_that_is_given_foresees_a_peak_that_the_log_has_not_seen() {
 
 #[test]
 fn monthly_sales_give_their_season_however_the_months_are_written() {
-    let spellings: [(&str, fn(usize, usize) -> String); 7] = [
+    type Spelling = fn(usize, usize) -> String;
+    let spellings: [(&str, Spelling); 7] = [
         ("Month", |year, month| format!("{year}-{month:02}")),
         ("Date", |year, month| format!("01/{month:02}/{year}")),
         ("Date", |year, month| format!("{month}/1/{year}")),
