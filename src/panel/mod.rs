@@ -36,7 +36,7 @@ pub use description::Description;
 pub use forecast::{BlendPart, Effect, Effects, Explanation};
 pub use promotion::{Differenced, Equation, LastingEffect, Promotion, PromotionSettings, Response, SeriesTest};
 pub use quantity::{Basis, QuantityModel};
-pub use record::{Backtest, Month, Record, Situation, Tenth};
+pub use record::{Backtest, Month, Situation, Tenth, TrackRecord};
 pub use result::*;
 pub use settings::{Assumptions, ComparisonSettings, CustomerBase, Forever, Horizon, PanelSettings, View};
 pub use timing::{Edge, TimingModel};

@@ -6,7 +6,7 @@ use super::customers::Customer;
 use super::description::Description;
 use super::forecast::Explanation;
 use super::promotion::Promotion;
-use super::record::Record;
+use super::record::TrackRecord;
 use super::timing::Edge;
 use super::trend::Trend;
 use super::validation::HouseholdModel;
@@ -68,7 +68,7 @@ pub struct PanelBrand {
     pub equity_interval: Option<[f64; 2]>,
     pub next_year: NextYear,
     /// With `intervals` or `backtests`.
-    pub record: Option<Record>,
+    pub record: Option<TrackRecord>,
     /// What the default forecast is made of. Null under a paper's model.
     pub blend: Option<Explanation>,
     pub equity_share: f64,

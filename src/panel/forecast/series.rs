@@ -17,7 +17,7 @@ pub struct Plan {
 
 /// Customers valued in one series, summed over its points and models.
 const EFFORT: usize = 1_400_000;
-const POINTS: [usize; 2] = [4, 48];
+const POINTS: [usize; 2] = [4, 26];
 
 impl Plan {
     /// The interval divides a year, so that the same week of each year is among the points.
@@ -42,7 +42,7 @@ impl Plan {
 
     /// A few points, among them the period that the trend is measured from.
     pub fn landmarks(&self, since: usize) -> Self {
-        let mut plan = self.fewer(3);
+        let mut plan = self.fewer(2);
         if let Err(place) = plan.periods.binary_search(&since) {
             plan.periods.insert(place, since);
         }

@@ -20,9 +20,10 @@ pub struct Situation {
     /// The standard deviation of the total from customers' own randomness, as a share of it.
     pub randomness: f64,
     pub repeat_customers: usize,
-    /// Whether the model allows for seasons, and whether it has no need to learn them.
+    /// Whether the model allows for seasons, and whether it was given one.
     pub has_seasons: bool,
-    pub knows_season: bool,
+    pub has_given_season: bool,
+    pub is_subscription: bool,
 }
 
 pub struct Doubt {
@@ -67,7 +68,8 @@ impl Situation {
             randomness: if demand > 0.0 { variance.sqrt() / demand } else { 0.0 },
             repeat_customers,
             has_seasons: fitted.is_blend(),
-            knows_season: matches!(fitted, Fitted::Blend(recipe, own) if recipe.season.is_some() || own.is_subscription()),
+            has_given_season: matches!(fitted, Fitted::Blend(recipe, _) if recipe.season.is_some()),
+            is_subscription: matches!(fitted, Fitted::Blend(_, own) if own.is_subscription()),
         }
     }
 
@@ -78,7 +80,7 @@ impl Situation {
     }
 
     pub(super) fn has_unseen_season(self) -> bool {
-        self.years_seen < 0.98 && !self.knows_season
+        self.years_seen < 0.98 && !self.has_given_season && !self.is_subscription
     }
 
     fn model_error(self) -> f64 {
@@ -124,7 +126,11 @@ impl Doubt {
     /// The same for the month that lies so many years ahead. A total's error is that of its middle.
     pub fn factors_of_a_month(&self, situation: Situation, years: f64) -> [f64; 2] {
         let chance = situation.over(1.0 / 12.0).chance_error();
-        self.reach(situation.over(2.0 * years), self.monthly.max(chance))
+        // Bills do not swing from month to month as orders do.
+        self.reach(
+            situation.over(2.0 * years),
+            if situation.is_subscription { chance } else { self.monthly.max(chance) },
+        )
     }
 
     fn reach(&self, situation: Situation, chance: f64) -> [f64; 2] {

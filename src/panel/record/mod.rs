@@ -24,7 +24,7 @@ use task::{Cut, Outcome};
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct Record {
+pub struct TrackRecord {
     /// The latest first.
     pub backtests: Vec<Backtest>,
     /// Their mean absolute error in the total, and the naive forecast's.
@@ -79,7 +79,7 @@ impl PanelAnalysis {
             let error = |forecast: fn(&Backtest) -> f64| {
                 weighted_mean(backtests.iter().map(|own| (1.0, (forecast(own) / own.actual - 1.0).abs())))
             };
-            brand.record = Some(Record {
+            brand.record = Some(TrackRecord {
                 error: error(|own| own.predicted),
                 naive_error: error(|own| own.naive),
                 has_unseen_season: now.has_unseen_season(),

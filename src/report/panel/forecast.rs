@@ -2,7 +2,7 @@
 
 use super::{PanelContext, Words, learned, range};
 use crate::input::words::MONTHS;
-use crate::panel::{Backtest, Month, Record, Tenth};
+use crate::panel::{Backtest, Month, Tenth, TrackRecord};
 use crate::report::*;
 
 const SOURCE: &str = "Beyond the papers";
@@ -30,8 +30,9 @@ pub fn section(context: PanelContext) -> Section {
     }
     exhibits.extend(learned::exhibits(context));
     let basis = format!(
-        "This is revenue, not margin, from {order}s by those already in the file, {}. New {person}s come on top.",
-        context.prices()
+        "This is revenue, not margin, from {order}s by those already in the file, {}. New {person}s come on top{}.",
+        context.prices(),
+        if context.result.assumptions.projection() == 1.0 { "" } else { ", and it is not projected to the market" }
     );
     // Revenue depends on neither the margin nor the market's size.
     let mut placeholders = context.result.placeholders.clone();
@@ -42,11 +43,11 @@ pub fn section(context: PanelContext) -> Section {
 }
 
 /// The latest of those that looked furthest ahead.
-fn telling(record: &Record) -> Option<&Backtest> {
+fn telling(record: &TrackRecord) -> Option<&Backtest> {
     largest(&record.backtests, |own| own.periods as f64)
 }
 
-fn by_month(context: PanelContext, record: &Record) -> Exhibit {
+fn by_month(context: PanelContext, record: &TrackRecord) -> Exhibit {
     let (brand, Words { person, order, .. }) = (context.brand, context.words());
     let past = record.months.iter().filter(|month| month.forecast.is_none()).count();
     let months = &record.months[past.saturating_sub(MOST_MONTHS)..];
@@ -116,7 +117,7 @@ fn as_of(context: PanelContext, backtest: &Backtest) -> String {
     }
 }
 
-fn backtests(context: PanelContext, record: &Record) -> Exhibit {
+fn backtests(context: PanelContext, record: &TrackRecord) -> Exhibit {
     let (all, writer) = (&record.backtests, context.writer);
     let title = "Had you run this earlier";
     let text = "At each date the whole forecast, its choice of models included, is made again from the data up to that date. It is set beside what the customers known by then went on to pay. The naive forecast is what they had paid in the same weeks a year before, or in their latest weeks where the file has no such year.";

@@ -37,15 +37,10 @@ pub fn assumptions() -> AnyView {
     };
     vec![
         per_brand("Margin", Number::new("", RATE, MARGIN.range).or(|| PAPER_MARGIN).placeholder(), Setting::Margin),
-        group(
-            "per-brand",
-            [
-                choice("The file holds", bases, is_firm, move |is_firm| {
-                    app.edit(Command::Choose(Choice::WholeMarket(is_firm)))
-                }),
-                when(move || !is_firm(), market),
-            ],
-        ),
+        choice("The file holds", bases, is_firm, move |is_firm| {
+            app.edit(Command::Choose(Choice::WholeMarket(is_firm)))
+        }),
+        when(move || !is_firm(), market),
         when(move || app.facts(|facts| facts.unit == "period"), year),
         number(Number::new("Discount rate", RATE, 0.0..=1.0).or(|| DISCOUNT_RATE), Setting::DiscountRate),
         group(

@@ -50,8 +50,8 @@ struct Grid {
     points: usize,
 }
 
-const RATES: usize = 12;
-const LIVES: usize = 48;
+const RATES: usize = 8;
+const LIVES: usize = 36;
 /// As many as a vector holds.
 const FADES: usize = 4;
 
