@@ -74,7 +74,7 @@ const outcome = (trial) => ({
   peer: trial.peer ?? forecast(trial, { timingModel: "Pareto/NBD", spendModel: "Gamma-Gamma" }),
 });
 
-/** Every 11 weeks from week 20, and every 31 after the second year, with at least 13 weeks to forecast. */
+/** Every 11 weeks from week 20, and every 31 after the second year, with 100 repeat orders behind and 13 weeks ahead. */
 function regularCuts() {
   /** @type {Trial[]} */
   const trials = [];
@@ -82,7 +82,9 @@ function regularCuts() {
     const weeks = Math.floor((orders[orders.length - 1].day - orders[0].day) / 7);
     for (let week = 20; week + 13 <= weeks; week += week < 104 ? 11 : 31) {
       const cut = new Date((orders[0].day + 7 * week + (week % 7)) * DAY).toISOString().slice(0, 10);
-      trials.push({ file, cut, weeks: Math.min(weeks - week - 1, 52) });
+      const seen = orders.filter(({ day }) => day <= Date.parse(cut) / DAY);
+      const repeats = seen.length - new Set(seen.map(({ customer }) => customer)).size;
+      if (repeats >= 100) trials.push({ file, cut, weeks: Math.min(weeks - week - 1, 52) });
     }
   }
   return trials;
@@ -143,7 +145,7 @@ grocer (Platzer and Reutterer), a giftware wholesaler (Chen, Sain and Guo), and 
 fuel and its beer. The method was designed on these logs, so expect larger errors on others. Only the gifts have two years.
 
 Pareto/NBD goes with Gamma-Gamma. It is lifetimes' on the chosen cuts, and our own on the regular ones, which fall every
-11 weeks from a log's week 20, and every 31 after its second year.
+11 weeks from a log's week 20, and every 31 after its second year, once it has 100 repeat orders.
 
 ${table([
   ["Figure", `${first.length} chosen cuts`, `${second.length} regular cuts`],
