@@ -44,11 +44,4 @@ impl Dice {
         };
         weights.iter().position(passes).unwrap_or(weights.len() - 1)
     }
-
-    /// How often each of `count` things comes up in as many draws with replacement.
-    pub fn resample(&mut self, count: usize) -> Vec<f64> {
-        let mut times = vec![0.0; count];
-        (0..count).for_each(|_| times[self.below(count)] += 1.0);
-        times
-    }
 }

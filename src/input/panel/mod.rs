@@ -31,7 +31,7 @@ pub use calendar::{Calendar, month_of};
 pub use mapping::{Doubt, PanelColumn, PanelMapping, PanelRole};
 pub use purchases::Households;
 pub use stored::{stored, stored_marketing};
-pub use traits::{OTHER_LEVEL, Trait};
+pub use traits::Trait;
 pub use wave::carry_over;
 
 use super::Table;

@@ -23,7 +23,7 @@ pub struct Answers {
     pub of_row: Vec<u32>,
 }
 
-pub const OTHER_LEVEL: &str = "Other";
+const OTHER_LEVEL: &str = "Other";
 const FEWEST_CUSTOMERS: usize = 20;
 const MOST_LEVELS: usize = 12;
 
